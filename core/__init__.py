@@ -1,0 +1,1 @@
+"""Everything that needs no browser: games, solving, review, storage and the command line."""

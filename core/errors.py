@@ -1,0 +1,20 @@
+"""The faults that a user can cause or meet. Each carries a message that is fit to show."""
+
+from core.i18n import _
+
+
+class ParlourError(Exception):
+    pass
+
+
+class InvalidInput(ParlourError, ValueError):
+    """Unreadable or invalid input. The message names the field and the cause."""
+
+
+class IllegalStep(ParlourError):
+    """A step that breaks a rule. Steps are numbered from 1."""
+
+    def __init__(self, number: int, reason: str) -> None:
+        super().__init__(_("Step {number}: {reason}", number=number, reason=reason))
+        self.number = number
+        self.reason = reason

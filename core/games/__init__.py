@@ -1,0 +1,36 @@
+"""The registry. A game is loaded when first asked for, so that one game never pays for another."""
+
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from core.errors import InvalidInput
+from core.game import Game
+from core.i18n import _
+from core.schema import Instance, quoted, validate
+
+NAMES = ("management", "ramen", "queens", "geodes")
+
+
+def game_named(name: object) -> Game[Any, Any]:
+    if name not in NAMES:
+        raise InvalidInput(
+            _("game: must be one of {names}, not {name}", names=", ".join(NAMES), name=quoted(name))
+        )
+    return _load(name)
+
+
+def game_of(instance: Instance) -> Game[Any, Any]:
+    return _load(instance.game)
+
+
+def instance_from(data: object) -> Instance:
+    """The instance that this JSON value describes."""
+    if not isinstance(data, dict):
+        raise InvalidInput(_('An instance must be an object, such as {"game": "queens", "size": 8}.'))
+    return validate(game_named(data.get("game")).instance_type, data)
+
+
+@cache
+def _load(name: str) -> Game[Any, Any]:
+    return import_module(f"core.games.{name}.game").GAME

@@ -1,0 +1,31 @@
+"""Translation into the language of whoever is being answered."""
+
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = {"en": "English", "ja": "日本語", "zh": "简体中文"}
+LOCALES = Path(__file__).parent / "locales"
+
+language: ContextVar[str] = ContextVar("language", default="en")
+
+
+def _(message: str, /, **values: object) -> str:
+    """The message in the current language, with its {placeholders} filled in."""
+    translated = catalogue(language.get()).get(message, message)
+    return translated.format(**values) if values else translated
+
+
+def N_(message: str) -> str:
+    """Mark a constant for translation; pass it through `_` where it is shown."""
+    return message
+
+
+@cache
+def catalogue(code: str) -> dict[str, str]:
+    if code == "en":
+        return {}
+    from babel.messages.pofile import read_po
+
+    with (LOCALES / f"{code}.po").open("rb") as file:
+        return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}

@@ -1,0 +1,146 @@
+"""What each step of an attempt cost.
+
+A step's loss is the best score before it less the best score after it. Every position's best is
+known to lie in a range, which is a single number once proven, and the losses follow from those.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from core import clock
+from core.errors import InvalidInput
+from core.game import Plan
+from core.games import game_of
+from core.i18n import _
+from core.schema import Instance
+from core.solve import Budget, Result, solve, starts_with
+
+MAX_STEPS = 500
+# Shares of the distance between doing nothing and par.
+MISTAKE_SHARE = 0.02
+BLUNDER_SHARE = 0.05
+
+
+class Grade(StrEnum):
+    BEST = "best"
+    UNSURE = "unsure"  # not proven to lose anything, nor to lose nothing
+    INACCURACY = "inaccuracy"
+    MISTAKE = "mistake"
+    BLUNDER = "blunder"
+
+
+class Range(NamedTuple):
+    low: int
+    high: int
+
+    @property
+    def exact(self) -> int | None:
+        return self.low if self.low == self.high else None
+
+    def __str__(self) -> str:
+        return str(self.low) if self.low == self.high else f"{self.low}–{self.high}"
+
+
+@dataclass(frozen=True)
+class StepReview:
+    index: int  # the number of steps before it
+    step: Any
+    loss: Range
+    grade: Grade
+    better: Any  # the step that the best known plan takes instead, if this one surely lost
+
+
+@dataclass(frozen=True)
+class Review:
+    score: int | None
+    best: Result
+    steps: list[StepReview]
+    stopping_loss: Range | None
+
+    @property
+    def proven(self) -> bool:
+        return self.best.proven and all(step.loss.exact is not None for step in self.steps)
+
+    @property
+    def costliest(self) -> list[StepReview]:
+        return sorted((step for step in self.steps if step.loss.low), key=lambda step: -step.loss.low)
+
+    @property
+    def mistakes(self) -> list[StepReview]:
+        return [step for step in self.steps if step.grade in (Grade.MISTAKE, Grade.BLUNDER)]
+
+
+def review(
+    instance: Instance,
+    plan: Plan,
+    seconds: float = Budget.seconds,
+    best: Result | None = None,
+    watch: Callable[[float], bool] = lambda share_done: True,
+) -> Review:
+    """Grade a legal plan. `seconds` is for the optimum, unless that is given, and as much again for the steps."""
+    if len(plan) > MAX_STEPS:
+        raise InvalidInput(
+            _("A review takes up to {limit} steps, not {count}.", limit=MAX_STEPS, count=len(plan))
+        )
+    game = game_of(instance)
+    score = game.referee(instance, plan).score
+    best = best or solve(instance, beat=plan, budget=Budget(seconds), watch=lambda so_far: watch(0))
+    positions = _solve_positions(instance, plan, best, seconds, watch)
+    # A position is no worse than a later one, and no better than an earlier one.
+    lows = list(accumulate((_score(position) for position in reversed(positions)), max))[::-1]
+    highs = list(accumulate((position.bound for position in positions), min))
+    idle = game.idle_score(instance)
+    distance = None if idle is None else lows[0] - idle
+    steps = []
+    for index, step in enumerate(plan):
+        loss = Range(max(0, lows[index] - highs[index + 1]), highs[index] - lows[index + 1])
+        better = positions[index].plan[index] if loss.low else None
+        steps.append(StepReview(index, step, loss, _grade(loss, distance), better))
+    stopping_loss = None if score is None else Range(lows[-1] - score, highs[-1] - score)
+    return Review(score, positions[0], steps, stopping_loss)
+
+
+def reason(instance: Instance, plan: Plan, graded: StepReview) -> str:
+    """Why a step that surely lost something did, and what it cost."""
+    why = game_of(instance).explain(instance, plan[: graded.index], graded.step, graded.better)
+    return _("{why} Cost: {loss}.", why=why, loss=graded.loss)
+
+
+def _solve_positions(
+    instance: Instance, plan: Plan, best: Result, seconds: float, watch: Callable[[float], bool]
+) -> list[Result]:
+    """The best from the start and after each step. Going backwards gives each solve a plan to beat."""
+    deadline = clock.now() + seconds
+    later: list[Result] = []
+    for kept in range(len(plan), 0, -1):
+        if later and later[-1].score == best.bound:
+            later.append(replace(later[-1], bound=best.bound))
+            continue
+        # Early positions are the hard ones, so each may take half of the time that is left.
+        share = Budget((deadline - clock.now()) / min(kept, 2))
+        done = 1 - kept / len(plan)
+        beat = best.plan if starts_with(best.plan, plan[:kept]) else later[-1].plan if later else ()
+        later.append(
+            solve(instance, plan[:kept], beat=beat, budget=share, watch=lambda so_far, done=done: watch(done))
+        )  # type: ignore[misc]
+    if later and _score(later[-1]) > _score(best):
+        best = replace(best, plan=later[-1].plan, score=later[-1].score)
+    return [best, *reversed(later)]
+
+
+def _score(result: Result) -> int:
+    assert result.score is not None, "a default solver's first slice gives a whole plan"
+    return result.score
+
+
+def _grade(loss: Range, distance: int | None) -> Grade:
+    if loss.low == 0:
+        return Grade.BEST if loss.high == 0 else Grade.UNSURE
+    if distance is None:  # doing nothing has no score to measure from
+        return Grade.MISTAKE
+    if loss.low >= BLUNDER_SHARE * distance:
+        return Grade.BLUNDER
+    return Grade.MISTAKE if loss.low >= MISTAKE_SHARE * distance else Grade.INACCURACY

@@ -1,0 +1,157 @@
+"""The one call that solves any game."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from core import clock
+from core.errors import IllegalStep, InvalidInput
+from core.game import Plan
+from core.games import game_of
+from core.i18n import _
+from core.schema import Instance, quoted, validate
+from core.search import Frame, Progress, Request
+
+MAX_FRAMES = 400
+
+
+@dataclass(frozen=True)
+class Budget:
+    seconds: float = 10.0
+    iterations: int | None = None
+
+
+@dataclass
+class Result:
+    """The best plan so far. It has always passed the referee."""
+
+    solver: str
+    plan: Plan
+    score: int | None  # None only if a method was stopped before it had a whole plan
+    bound: int
+    seconds: float = 0.0
+    history: list[tuple[float, int]] = field(default_factory=list)  # (seconds, score) at each gain
+    frames: list[Frame] = field(default_factory=list)
+    note: str | None = None
+
+    @property
+    def proven(self) -> bool:
+        return self.score == self.bound
+
+
+# Called between slices of work with the result so far. Returning False stops the solve.
+Watch = Callable[[Result], bool]
+
+
+def solve(
+    instance: Instance,
+    keep: Plan = (),
+    near: Plan = (),
+    solver: str | None = None,
+    budget: Budget = Budget(),
+    seed: int = 0,
+    *,
+    beat: Plan = (),
+    settings: Mapping[str, Any] | None = None,
+    tracing: bool = False,
+    watch: Watch | None = None,
+) -> Result:
+    """The best plan that starts with `keep`, and a true upper bound on all such plans.
+
+    The result is never worse than `near` or `beat`, where those are legal and start with `keep`.
+    Of equal plans, one like `near` is preferred.
+    """
+    game = game_of(instance)
+    solver = solver or game.solvers[0]
+    method = solver_named(instance, solver)
+    chosen = validate(method.Settings, dict(settings or {})) if hasattr(method, "Settings") else None
+    started = clock.now()
+    result = Result(solver, keep, game.referee(instance, keep).score, game.bound(instance))
+    for known in (beat, near):
+        if len(known) > len(keep) and starts_with(known, keep):
+            _offer_if_legal(instance, result, known)
+    request = Request(instance, keep, near, result.score, seed, budget.iterations, chosen, tracing)
+    film = _Film(result.frames)
+    for progress in method.search(request):
+        _take(instance, result, progress, started)
+        film.add(progress.frame)
+        result.seconds = clock.now() - started
+        if watch:
+            with clock.paused():
+                if not watch(result):
+                    break
+        if result.seconds >= budget.seconds:
+            break
+    result.seconds = clock.now() - started
+    return result
+
+
+def solver_named(instance: Instance, name: str) -> ModuleType:
+    names = game_of(instance).solvers
+    if name not in names:
+        raise InvalidInput(
+            _(
+                "There is no solver {name} for this game. Choose from: {names}",
+                name=quoted(name),
+                names=", ".join(names),
+            )
+        )
+    return _load(instance.game, name)
+
+
+def starts_with(plan: Plan, steps: Plan) -> bool:
+    return list(plan[: len(steps)]) == list(steps)
+
+
+@cache
+def _load(game: str, solver: str) -> ModuleType:
+    return import_module(f"core.games.{game}.{solver}")
+
+
+def _offer(instance: Instance, result: Result, plan: Plan) -> None:
+    score = game_of(instance).referee(instance, plan).score
+    if score is not None and (result.score is None or score >= result.score):
+        result.plan, result.score = plan, score
+
+
+def _offer_if_legal(instance: Instance, result: Result, plan: Plan) -> None:
+    with suppress(IllegalStep):
+        _offer(instance, result, plan)
+
+
+def _take(instance: Instance, result: Result, progress: Progress, started: float) -> None:
+    if progress.plan is not None:
+        _offer(instance, result, progress.plan)
+    if progress.bound is not None:
+        result.bound = min(result.bound, progress.bound)
+    result.note = progress.note or result.note
+    if result.score is None:
+        return
+    if result.score > result.bound:
+        raise AssertionError(f"{result.solver} scored {result.score}, above its bound of {result.bound}")
+    if not result.history or result.score > result.history[-1][1]:
+        result.history.append((clock.now() - started, result.score))
+
+
+class _Film:
+    """Keeps at most MAX_FRAMES, evenly spaced and ending with the latest, however long a run is."""
+
+    def __init__(self, frames: list[Frame]) -> None:
+        self.frames = frames
+        self.seen = 0
+        self.stride = 1
+
+    def add(self, frame: Frame | None) -> None:
+        if frame is None:
+            return
+        if (self.seen - 1) % self.stride:
+            self.frames.pop()  # it stood only as the latest
+        if len(self.frames) == MAX_FRAMES:
+            del self.frames[1::2]
+            self.stride *= 2
+        self.frames.append(frame)
+        self.seen += 1
