@@ -21,9 +21,8 @@ arguments = parser.parse_args()
 if unknown := set(arguments.suites) - set(SUITES):
     parser.error(f"no such suite: {', '.join(unknown)}")
 
-print(
-    f"Seed {arguments.seed}; {os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n"
-)
+machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
+print(f"Seed {arguments.seed}; {machine}\n")
 print("| work | Parlour | peer | target | |\n|---|---|---|---|---|")
 for suite in arguments.suites or SUITES:
     for row in import_module(f"benchmarks.{suite}").run(

@@ -45,6 +45,8 @@ class Game(ABC, Generic[InstanceT, StepT]):
     solvers: ClassVar[tuple[str, ...]] = ("exact",)
     # Whether a player may pass through illegal plans, which are kept as drafts.
     allows_drafts: ClassVar[bool] = False
+    # In a game of turns, the step that stands for every turn after a plan's end.
+    wait_step: StepT | None = None
 
     @abstractmethod
     def referee(self, instance: InstanceT, plan: Sequence[StepT]) -> Outcome:
@@ -89,6 +91,9 @@ class Game(ABC, Generic[InstanceT, StepT]):
     def totals(self, instances: Sequence[InstanceT], scores: Sequence[int]) -> dict[str, int]:
         """Named figures that sum up the best scores of one text's instances."""
         return {}
+
+    def step_at(self, plan: Sequence[StepT], index: int) -> StepT | None:
+        return plan[index] if index < len(plan) else self.wait_step
 
     def read_plan(self, data: object) -> Sequence[StepT]:
         if not isinstance(data, list):

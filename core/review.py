@@ -80,7 +80,7 @@ def review(
     best: Result | None = None,
     watch: Callable[[float], bool] = lambda share_done: True,
 ) -> Review:
-    """Grade a legal plan. `seconds` is for the optimum, unless that is given, and as much again for the steps."""
+    """Grade a legal plan. The optimum, unless given, gets `seconds`, and the steps as much again."""
     if len(plan) > MAX_STEPS:
         raise InvalidInput(
             _("A review takes up to {limit} steps, not {count}.", limit=MAX_STEPS, count=len(plan))
@@ -97,7 +97,7 @@ def review(
     steps = []
     for index, step in enumerate(plan):
         loss = Range(max(0, lows[index] - highs[index + 1]), highs[index] - lows[index + 1])
-        better = positions[index].plan[index] if loss.low else None
+        better = game.step_at(positions[index].plan, index) if loss.low else None
         steps.append(StepReview(index, step, loss, _grade(loss, distance), better))
     stopping_loss = None if score is None else Range(lows[-1] - score, highs[-1] - score)
     return Review(score, positions[0], steps, stopping_loss)

@@ -1,5 +1,6 @@
 """What instances and steps are built from, and their validation errors in plain words."""
 
+import reprlib
 from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
@@ -99,6 +100,4 @@ def _cause(fault: Mapping[str, Any]) -> str:
 
 def quoted(value: object) -> str:
     """A user's value as it can stand in a message: on one line, and short."""
-    import reprlib
-
     return "null" if value is None else reprlib.repr(value)

@@ -3,7 +3,8 @@
 A solver is a module in its game's folder with a generator `search(request)`, and optionally a
 `Settings` model. It works in slices of a few milliseconds and yields a Progress after each.
 `core.solve` keeps the clock, referees the plans and simply stops asking when time is up. The
-generator returns when it has nothing left to do.
+generator returns when it has nothing left to do. In a game where a partial plan has no score, the
+default solver's first slice gives a whole plan.
 """
 
 import logging
