@@ -12,7 +12,6 @@ from core.games.ramen.instance import Ramen, Step, with_turn
 from core.games.ramen.presets import PRESETS
 from core.games.ramen.reasons import why_better
 from core.i18n import N_, _
-from core.schema import CLOSED
 
 PLACEMENTS = (
     N_("{shop} at column {column}, row {row}"),
@@ -25,7 +24,7 @@ PLACEMENTS = (
 class RamenGame(Game[Ramen, Step]):
     name = "ramen"
     instance_type = Ramen
-    step_type = TypeAdapter(Annotated[Step, BeforeValidator(with_turn)], config=CLOSED)
+    step_type = TypeAdapter(Annotated[Step, BeforeValidator(with_turn)])
     presets = PRESETS
     default_preset = "food-court"
     solvers = ("exact", "genetic")
