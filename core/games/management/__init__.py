@@ -1,0 +1,1 @@
+"""A trading company hires, buys and sells, after the classroom Management Game (MG)."""

@@ -1,0 +1,45 @@
+"""The management game, as the contract sees it."""
+
+from collections.abc import Sequence
+
+from pydantic import TypeAdapter
+
+from core.game import Game, Outcome
+from core.games.management import rules
+from core.games.management.instance import WAIT, Management, Step
+from core.games.management.presets import PRESETS
+
+
+class ManagementGame(Game[Management, Step]):
+    name = "management"
+    instance_type = Management
+    step_type = TypeAdapter(Step)
+    presets = PRESETS
+    default_preset = "market"
+    solvers = ("exact", "annealing")
+    wait_step = WAIT
+
+    def referee(self, instance: Management, plan: Sequence[Step]) -> Outcome:
+        states = [rules.start(instance), *[turn.after for turn in rules.ledger(instance, plan)]]
+        return Outcome(rules.score(instance, states[-1]), states)
+
+    def bound(self, instance: Management) -> int:
+        return rules.score(instance, rules.start(instance)) + instance.margin_bound
+
+    def finished(self, instance: Management, plan: Sequence[Step]) -> bool:
+        return len(plan) >= instance.turns
+
+    def describe(self, instance: Management, step: Step) -> str:
+        return step["do"]
+
+    def explain(self, instance: Management, before: Sequence[Step], step: Step, better: Step) -> str:
+        return better["do"]
+
+    def visible(self, instance: Management, plan: Sequence[Step]) -> Management:
+        if not instance.face_down or self.finished(instance, plan):
+            return instance
+        seen = tuple(card for card in instance.cards if card.turn <= len(plan) + 1)
+        return instance.model_copy(update={"cards": seen})
+
+
+GAME = ManagementGame()

@@ -1,0 +1,124 @@
+"""The editions' figures, and how a calendar of cards is dealt."""
+
+from collections.abc import Iterator
+from functools import partial
+from random import Random
+from typing import Any
+
+from core.game import Preset
+from core.games.management.instance import Management
+from core.i18n import N_
+
+Json = dict[str, Any]
+
+CLASSIC: Json = {
+    "game": "management",
+    "turns": 35,
+    "funds": 300,
+    "part_time": {"cost": 10, "settlement": 0, "power": 1, "max": 6, "per_turn": 3},
+    "full_time": {"cost": 5, "settlement": 25, "power": 2, "max": 9, "per_turn": 9},
+    "products": [{"name": "C", "cost": 10}],
+    "markets": [{"region": "Home", "product": "C", "price": 16}],
+}
+MARKET: Json = CLASSIC | {
+    "products": [
+        {"name": "A", "cost": 22, "supply": 8},
+        {"name": "B", "cost": 15, "supply": 12},
+        {"name": "C", "cost": 10},
+    ],
+    "markets": [
+        {"region": "Sapporo", "product": "A", "price": 42, "volume": 4},
+        {"region": "Sendai", "product": "A", "price": 36, "volume": 8},
+        {"region": "Fukuoka", "product": "B", "price": 29, "volume": 8},
+        {"region": "Nagoya", "product": "B", "price": 26, "volume": 12},
+        {"region": "Osaka", "product": "C", "price": 19, "volume": 16},
+        {"region": "Tokyo", "product": "C", "price": 17, "volume": 24},
+    ],
+    "storage": 24,
+    "research": {"cost": 20, "max": 3, "edge": 2},
+    "flyers": {"cost": 15, "max": 2, "edge": 2},
+}
+# Hire, then buy and sell twice. The catch is that the cash which hires cannot also buy.
+LESSON: Json = CLASSIC | {
+    "turns": 5,
+    "funds": 150,
+    "markets": [{"region": "Home", "product": "C", "price": 20}],
+}
+
+# How far below a product's price its rivals bid.
+UNDERCUTS = {"A": (4, 12), "B": (2, 5), "C": (2, 4)}
+RIVAL_CHANCE = 0.7
+GENTLE_RIVAL_CHANCE = 0.3
+
+
+def company_cards(random: Random, turn: int) -> Iterator[Json]:
+    """What befalls one company on a turn: at most one card."""
+    draw = random.random()
+    if draw < 0.07:
+        yield {"turn": turn, "kind": "closed"}
+    elif draw < 0.12:
+        yield {"turn": turn, "kind": "fee", "amount": random.choice((10, 15, 30, -20))}
+    elif draw < 0.22:
+        yield {
+            "turn": turn,
+            "kind": "spoil",
+            "product": random.choice("AAAAC"),
+            "units": random.randint(2, 5),
+        }
+
+
+def price_cards(random: Random, turn: int) -> Iterator[Json]:
+    if random.random() < 0.45:
+        yield {
+            "turn": turn,
+            "kind": "price",
+            "product": "A",
+            "change": random.choice((-16, -12, -8, 8, 12, 16)),
+        }
+    elif random.random() < 0.15:
+        yield {"turn": turn, "kind": "price", "product": "B", "change": random.choice((-1, 1, 2))}
+
+
+def rival_cards(random: Random, turn: int, prices: list[Json], chance: float) -> Iterator[Json]:
+    for market in MARKET["markets"]:
+        if random.random() < chance:
+            product, volume = market["product"], market["volume"]
+            price = market["price"] + sum(card["change"] for card in prices if card["product"] == product)
+            yield {
+                "turn": turn,
+                "kind": "rival",
+                "region": market["region"],
+                "product": product,
+                "bid": price - random.randint(*UNDERCUTS[product]),
+                "units": random.randint(volume // 2, volume),
+            }
+
+
+def deal(seed: int, turns: int = MARKET["turns"], gentle: bool = False) -> Management:
+    """A Market edition. A gentle one has few rivals, and no closures, fees or spoilage."""
+    random, cards = Random(seed), []
+    for turn in range(2, turns + 1):
+        if not gentle:
+            cards += company_cards(random, turn)
+        prices = list(price_cards(random, turn))
+        cards += prices
+        cards += rival_cards(random, turn, prices, GENTLE_RIVAL_CHANCE if gentle else RIVAL_CHANCE)
+    return Management.model_validate(MARKET | {"turns": turns, "cards": cards})
+
+
+def _fixed(title: str, difficulty: int, figures: Json) -> Preset[Management]:
+    return Preset(title, difficulty, partial(Management.model_validate, figures))
+
+
+def _dealt(title: str, difficulty: int, turns: int, gentle: bool = False) -> Preset[Management]:
+    dealer = partial(deal, turns=turns, gentle=gentle)
+    return Preset(title, difficulty, partial(dealer, 1), dealer)
+
+
+PRESETS = {
+    "lesson": _fixed(N_("First sales"), 1, LESSON),
+    "gentle": _dealt(N_("A gentle market"), 2, turns=10, gentle=True),
+    "classic": _fixed(N_("Classic"), 2, CLASSIC),
+    "season": _dealt(N_("A short season"), 3, turns=20),
+    "market": _dealt(N_("The full market"), 4, turns=35),
+}
