@@ -1,0 +1,73 @@
+"""A device's own attempts. A device is known by the digest of a random token in its browser."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import delete, func, select
+
+from core.errors import InvalidInput
+from core.game import Plan
+from core.games import game_of
+from core.i18n import _
+from core.puzzles import Puzzle, digest
+from core.store.database import reading, writing
+from core.store.records import Attempt
+
+
+def blank(puzzle: Puzzle, **whose: Any) -> Attempt:
+    game = game_of(puzzle.instance)
+    score = game.idle_score(game.visible(puzzle.instance, []))
+    return Attempt(**Attempt.columns_for(puzzle), puzzle_digest=digest(puzzle.text), score=score, **whose)
+
+
+def start(device: str, puzzle: Puzzle, plan_to_beat: Plan | None = None) -> Attempt:
+    attempt = blank(puzzle, device=device, plan_to_beat=plan_to_beat and list(plan_to_beat))
+    with writing() as session:
+        session.add(attempt)
+    return attempt
+
+
+def resume(device: str, puzzle: Puzzle) -> Attempt:
+    """The device's latest attempt at this puzzle, or a new one."""
+    return next(iter(recent(device, 1, puzzle_digest=digest(puzzle.text))), None) or start(device, puzzle)
+
+
+def find(device: str, attempt_id: str) -> Attempt | None:
+    with reading() as session:
+        attempt = session.get(Attempt, attempt_id)
+    return attempt if attempt and attempt.device == device else None
+
+
+def recent(device: str, limit: int, offset: int = 0, **matching: str) -> list[Attempt]:
+    query = select(Attempt).filter_by(device=device, **matching).order_by(Attempt.updated.desc())
+    with reading() as session:
+        return list(session.scalars(query.limit(limit).offset(offset)))
+
+
+def personal_bests(device: str) -> dict[str, int]:
+    """The best unassisted score for each puzzle, by its digest."""
+    query = (
+        select(Attempt.puzzle_digest, func.max(Attempt.score))
+        .filter_by(device=device, assisted=False)
+        .group_by(Attempt.puzzle_digest)
+    )
+    with reading() as session:
+        return {puzzle: score for puzzle, score in session.execute(query) if score is not None}
+
+
+@contextmanager
+def changing(device: str, attempt_id: str) -> Iterator[Attempt]:
+    """The attempt as it is saved now, held against other tabs until the block ends."""
+    with writing() as session:
+        attempt = session.get(Attempt, attempt_id, with_for_update=True)
+        if attempt is None or attempt.device != device:
+            raise InvalidInput(_("This game has been deleted."))
+        attempt.updated = time.time()
+        yield attempt
+
+
+def remove(device: str, attempt_id: str) -> None:
+    with writing() as session:
+        session.execute(delete(Attempt).filter_by(device=device, id=attempt_id))

@@ -1,0 +1,184 @@
+"""The commands and their options."""
+
+import json
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core import search
+from core.cli import printing
+from core.errors import IllegalStep, ParlourError
+from core.files import MAX_FILE_BYTES, read_instance, read_instances, read_plan, to_text
+from core.game import Plan
+from core.games import game_named, game_of
+from core.review import review
+from core.schema import Instance
+from core.solve import Budget, solve
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+
+class LogLevel(StrEnum):
+    INFO = "info"
+    DEBUG = "debug"
+    TRACE = "trace"
+
+
+class Switch(StrEnum):
+    ON = "on"
+    OFF = "off"
+
+
+def _positive(seconds: float) -> float:
+    if not seconds > 0:
+        raise typer.BadParameter("must be more than 0")
+    return seconds
+
+
+InstanceFile = Annotated[Path, typer.Argument(metavar="FILE", help="An instance; - is standard input.")]
+PlanFile = Annotated[Path, typer.Argument(metavar="PLAN", help="A JSON list of steps.")]
+Port = Annotated[int, typer.Option(min=1, max=65535)]
+Seconds = Annotated[float, typer.Option(callback=_positive, help="The time limit for each instance.")]
+Minutes = Annotated[
+    int | None, typer.Option(help="The length of the game, for blueprint text.  [default: 24]")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one line of JSON for each instance.")]
+
+
+@app.callback(invoke_without_command=True)
+def play(context: typer.Context, port: Port = 8501) -> None:
+    """Optimisation games played against par. With no command, serve them on this computer."""
+    if context.invoked_subcommand is None:
+        from core.cli.serve import serve_here
+
+        with _blaming():
+            serve_here(port)
+
+
+@app.command()
+def host(port: Port = 8501) -> None:
+    """Serve a class on the local network."""
+    from core.cli.serve import serve_network
+
+    with _blaming():
+        serve_network(port)
+
+
+@app.command()
+def solo(switch: Switch) -> None:
+    """Switch Optimize, hints and the lab on or off outside class rounds. No restart is needed."""
+    from core.store.settings import set_solo_solving
+
+    with _blaming():
+        set_solo_solving(switch == Switch.ON)
+    print(f"Solo solving is {switch}.")
+
+
+@app.command()
+def new(
+    game: str, preset: str | None = None, seed: Annotated[int | None, typer.Option(min=0)] = None
+) -> None:
+    """Print an instance of management, ramen, queens or geodes."""
+    with _blaming():
+        print(to_text(game_named(game).new(preset, seed).to_json()), end="")
+
+
+@app.command("solve")
+def solve_files(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Instances, or blueprint text.")],
+    solver: Annotated[str | None, typer.Option(help="exact, or one of the lab's methods.")] = None,
+    seconds: Seconds = 10,
+    iterations: Annotated[
+        int | None, typer.Option(min=1, max=10**15, help="A lab method's most steps.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**63 - 1)] = 0,
+    keep: Annotated[Path | None, typer.Option(metavar="PLAN", help="Steps to start with.")] = None,
+    minutes: Minutes = None,
+    log: Annotated[LogLevel | None, typer.Option(case_sensitive=False, help="Log to standard error.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find the best plan."""
+    if log:
+        search.log.addHandler(logging.StreamHandler())
+        search.log.setLevel(search.TRACE if log == LogLevel.TRACE else log.upper())
+    read = []
+    for file in files:
+        with _blaming(file):
+            read.append(read_instances(_content(file), minutes))
+    kept = _content(keep) if keep else b"[]"
+    for file, instances in zip(files, read, strict=True):
+        results = []
+        for instance in instances:
+            steps, _score = _refereed(instance, keep, kept)
+            with _blaming(file):
+                results.append(solve(instance, steps, (), solver, Budget(seconds, iterations), seed))
+            if as_json:
+                print(json.dumps(printing.result_json(results[-1])))
+            else:
+                print(printing.result_text(instance, results[-1], str(file), with_plan=len(instances) == 1))
+        if not as_json and len(instances) > 1:
+            print(printing.totals_text(instances, results))
+
+
+@app.command()
+def score(file: InstanceFile, plan: PlanFile, minutes: Minutes = None, as_json: AsJson = False) -> None:
+    """Referee a plan."""
+    _steps, points = _refereed(_only_instance(file, minutes), plan, _content(plan))
+    print(json.dumps({"score": points}) if as_json else printing.score_text(points))
+
+
+@app.command("review")
+def review_plan(
+    file: InstanceFile,
+    plan: PlanFile,
+    seconds: Seconds = 10,
+    minutes: Minutes = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say what each step of a plan cost."""
+    instance = _only_instance(file, minutes)
+    steps, _score = _refereed(instance, plan, _content(plan))
+    with _blaming(plan):
+        graded = review(instance, steps, seconds)
+    print(
+        json.dumps(printing.review_json(graded)) if as_json else printing.review_text(instance, steps, graded)
+    )
+
+
+def run() -> None:
+    # Names in any script must survive a Windows pipe, whose default is a legacy code page.
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    app(prog_name="parlour")
+
+
+def _only_instance(file: Path, minutes: int | None) -> Instance:
+    with _blaming(file):
+        return read_instance(_content(file), length=minutes)
+
+
+def _refereed(instance: Instance, file: Path | None, content: bytes) -> tuple[Plan, int | None]:
+    with _blaming(file):
+        steps = read_plan(instance, content)
+        return steps, game_of(instance).referee(instance, steps).score
+
+
+def _content(file: Path) -> bytes:
+    with _blaming(file), sys.stdin.buffer if file == Path("-") else file.open("rb") as stream:
+        return stream.read(MAX_FILE_BYTES + 1)
+
+
+@contextmanager
+def _blaming(file: Path | None = None) -> Iterator[None]:
+    """Turn a fault into one plain line and an exit code: 1 for an illegal plan, 2 for bad input."""
+    try:
+        yield
+    except (ParlourError, OSError) as fault:
+        cause = fault.strerror if isinstance(fault, OSError) else fault
+        print(f"{file}: {cause}" if file else cause, file=sys.stderr)
+        raise typer.Exit(1 if isinstance(fault, IllegalStep) else 2) from None

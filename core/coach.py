@@ -1,0 +1,43 @@
+"""What a player can ask of the solver. Each request is a job in the shared queue."""
+
+import json
+from dataclasses import replace
+
+from core.game import Plan
+from core.jobs import QUEUE, Job, Report
+from core.puzzles import Puzzle, digest
+from core.review import Review, review
+from core.schema import Instance
+from core.solve import Result, solve
+
+
+def best_plan(owner: str, instance: Instance, keep: Plan = (), near: Plan = ()) -> Job[Result]:
+    """Its progress is the Result so far."""
+    return QUEUE.submit(
+        owner,
+        request_key("solve", instance, keep, near),
+        lambda report: solve(instance, keep, near, watch=lambda so_far: report(replace(so_far))),
+    )
+
+
+def outlook(owner: str, instance: Instance, plan: Plan) -> Job[tuple[Result, Result]]:
+    """Par, and the best that can still be reached."""
+
+    def work(report: Report) -> tuple[Result, Result]:
+        reachable = solve(instance, keep=plan, watch=report)
+        return solve(instance, beat=reachable.plan, watch=report), reachable
+
+    return QUEUE.submit(owner, request_key("outlook", instance, plan), work)
+
+
+def graded(owner: str, instance: Instance, plan: Plan, best: Result) -> Job[Review]:
+    """Its progress is the share done."""
+    return QUEUE.submit(
+        owner,
+        request_key("review", instance, plan, best.plan, [best.bound]),
+        lambda report: review(instance, plan, best=best, watch=report),
+    )
+
+
+def request_key(kind: str, instance: Instance, *plans: Plan) -> str:
+    return digest(json.dumps([kind, Puzzle(instance).text, *map(list, plans)], sort_keys=True))

@@ -1,0 +1,135 @@
+"""The tables. A change here needs a migration in migrations/versions. Times are Unix seconds."""
+
+import secrets
+import time
+from typing import Any, ClassVar
+
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Text, UniqueConstraint
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+from core.puzzles import Puzzle, stored_instance
+from core.schema import Instance
+
+
+class Record(DeclarativeBase):
+    type_annotation_map: ClassVar = {
+        str: Text,
+        int: BigInteger,
+        float: Double,
+        list[Any]: JSON,
+        dict[str, Any]: JSON,
+    }
+
+
+def _new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def _part_of(parent: str) -> Any:
+    return mapped_column(ForeignKey(parent, ondelete="CASCADE"), index=True)
+
+
+class HoldsPuzzle:
+    game: Mapped[str]
+    instance_text: Mapped[str]
+    origin: Mapped[dict[str, Any]]
+
+    @property
+    def instance(self) -> Instance:
+        return stored_instance(self.instance_text)
+
+    @property
+    def puzzle(self) -> Puzzle:
+        return Puzzle(self.instance, self.origin)
+
+    @staticmethod
+    def columns_for(puzzle: Puzzle) -> dict[str, Any]:
+        return {"game": puzzle.instance.game, "instance_text": puzzle.text, "origin": puzzle.origin}
+
+
+class Attempt(HoldsPuzzle, Record):
+    """One player's go at one puzzle: a device's own, or a seat's in a round."""
+
+    __tablename__ = "attempts"
+    __table_args__ = (UniqueConstraint("round_id", "seat_id", name="one_attempt_a_round"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=_new_id)
+    device: Mapped[str | None] = mapped_column(index=True)  # a digest of the browser's token
+    round_id: Mapped[str | None] = _part_of("rounds.id")
+    seat_id: Mapped[str | None] = _part_of("seats.id")
+    puzzle_digest: Mapped[str]
+    plan: Mapped[list[Any]] = mapped_column(default=list)
+    last_legal: Mapped[list[Any] | None]  # set only while the plan is an illegal draft
+    undo: Mapped[list[Any]] = mapped_column(default=list)  # edits: [steps kept, steps added]
+    redo: Mapped[list[Any]] = mapped_column(default=list)
+    cursors: Mapped[dict[str, Any]] = mapped_column(default=dict)  # the last move taken from each tab
+    score: Mapped[int | None]  # of the legal plan, as far as the player can see
+    finished: Mapped[bool] = mapped_column(default=False)
+    assisted: Mapped[bool] = mapped_column(default=False)
+    saw_best: Mapped[bool] = mapped_column(default=False)
+    par: Mapped[int | None]  # once proven
+    plan_to_beat: Mapped[list[Any] | None]
+    updated: Mapped[float] = mapped_column(default=time.time)
+
+    @property
+    def legal_plan(self) -> list[Any]:
+        return self.plan if self.last_legal is None else self.last_legal
+
+
+class Room(Record):
+    __tablename__ = "rooms"
+
+    code: Mapped[str] = mapped_column(primary_key=True)
+    host: Mapped[str]  # a digest of the host's secret
+    locked: Mapped[bool] = mapped_column(default=False)
+    created: Mapped[float] = mapped_column(default=time.time)
+
+
+class Seat(Record):
+    __tablename__ = "seats"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=_new_id)
+    room_code: Mapped[str] = _part_of("rooms.code")
+    device: Mapped[str | None] = mapped_column(index=True)
+    nickname: Mapped[str]
+    pass_digest: Mapped[str | None]  # of the code that moves this seat to another device
+    joined: Mapped[float] = mapped_column(default=time.time)
+
+
+class Round(HoldsPuzzle, Record):
+    __tablename__ = "rounds"
+    __table_args__ = (UniqueConstraint("room_code", "number", name="rounds_in_order"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=_new_id)
+    room_code: Mapped[str] = _part_of("rooms.code")
+    number: Mapped[int]
+    at_tables: Mapped[bool] = mapped_column(default=False)
+    ends: Mapped[float | None]  # the deadline, or when the host ended it
+    revealed: Mapped[bool] = mapped_column(default=False)
+    optimum: Mapped[dict[str, Any] | None]  # plan, score and bound
+    optimum_claimed: Mapped[float | None]  # when a server took on solving it
+
+
+class Table(Record):
+    """A game of the Table edition: one device's against bots, or one of a round's."""
+
+    __tablename__ = "tables"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=_new_id)
+    device: Mapped[str | None] = mapped_column(index=True)
+    round_id: Mapped[str | None] = _part_of("rounds.id")
+    number: Mapped[int] = mapped_column(default=1)
+    deal: Mapped[dict[str, Any]]
+    chairs: Mapped[list[Any]]  # for each: {"player": seat or device, or null, "bot": strength}
+    turns: Mapped[list[Any]] = mapped_column(default=list)  # each resolved turn's steps
+    sealed: Mapped[dict[str, Any]] = mapped_column(default=dict)  # the coming turn's steps, by chair
+    turn_seconds: Mapped[int | None]
+    turn_ends: Mapped[float | None]
+    updated: Mapped[float] = mapped_column(default=time.time)
+
+
+class Setting(Record):
+    __tablename__ = "settings"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]

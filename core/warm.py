@@ -1,0 +1,49 @@
+"""Compile the solvers ahead of the first player: `python -m core.warm`."""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from core.games import NAMES, game_named
+from core.solve import Budget, solve
+
+MOMENT = Budget(seconds=0.05)
+
+
+def exercise_defaults() -> None:
+    for game in map(game_named, NAMES):
+        for preset in game.presets:
+            instance = game.new(preset)
+            plan = solve(instance, budget=MOMENT).plan
+            solve(instance, keep=plan[:1], near=plan[1:2], budget=MOMENT)
+        game.new(seed=0)
+
+
+def exercise_lab() -> None:
+    for game in map(game_named, NAMES):
+        for solver in game.solvers[1:]:
+            solve(game.new(), solver=solver, budget=MOMENT, tracing=True)
+
+
+@contextmanager
+def warming() -> Iterator[None]:
+    """Compiling holds the GIL, so another process fills numba's cache; this one then only loads it."""
+    compiler = subprocess.Popen(
+        [sys.executable, "-m", "core.warm"], cwd=Path(__file__).parent.parent, start_new_session=True
+    )
+    threading.Thread(target=lambda: compiler.wait() == 0 and exercise_defaults(), daemon=True).start()
+    try:
+        yield
+    finally:
+        compiler.kill()
+
+
+if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(5)
+    exercise_defaults()
+    exercise_lab()

@@ -1,0 +1,43 @@
+"""Parlour's command and Python interface. In the wheel this file is `parlour/__init__.py`."""
+
+import atexit
+import gc
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+# Installed, `core` and `pages` sit beside this file instead of at the top of site-packages.
+sys.path.insert(0, str(Path(__file__).resolve().parent))
+
+_HOMES = {
+    "Budget": "core.solve",
+    "IllegalStep": "core.errors",
+    "InvalidInput": "core.errors",
+    "game_named": "core.games",
+    "game_of": "core.games",
+    "instance_from": "core.games",
+    "read_instances": "core.files",
+    "read_plan": "core.files",
+    "review": "core.review",
+    "solve": "core.solve",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'parlour' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def main() -> None:
+    # Imports make a great many lasting objects. Sweeping them, then and at exit, would only slow a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    from core.cli.commands import run
+
+    run()
+
+
+if __name__ == "__main__":
+    main()
