@@ -1,0 +1,1 @@
+"""Queens: one in every column, with as few attacks as can be."""

@@ -1,0 +1,52 @@
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from core.game import Game, Outcome
+from core.games.queens import reasons, rules
+from core.games.queens.instance import Queens
+from core.games.queens.plans import Step, cells_of, plan_of
+from core.games.queens.presets import PRESETS
+from core.i18n import _
+
+WHOLE_PLAN = TypeAdapter(
+    Annotated[list[Step], Field(strict=True, fail_fast=True)], config={"defer_build": True}
+)
+
+
+class QueensGame(Game[Queens, Step]):
+    name = "queens"
+    instance_type = Queens
+    step_type = TypeAdapter(Step)
+    presets = PRESETS
+    default_preset = "easy"
+    solvers = ("exact", "tabu")
+
+    def referee(self, instance: Queens, plan: Sequence[Step]) -> Outcome:
+        return rules.referee(instance, plan)
+
+    def bound(self, instance: Queens) -> int:
+        return -rules.conflicts(instance.givens.rows)
+
+    def finished(self, instance: Queens, plan: Sequence[Step]) -> bool:
+        return rules.is_complete(instance, plan)
+
+    def describe(self, instance: Queens, step: Step) -> str:
+        return _("Queen in column {column}, row {row}", column=step["column"] + 1, row=step["row"] + 1)
+
+    def explain(self, instance: Queens, before: Sequence[Step], step: Step, better: Step) -> str:
+        return reasons.explain(instance, before, step, better)
+
+    def piece(self, step: Step) -> int:
+        return step["column"]
+
+    def read_plan(self, data: object) -> Sequence[Step]:
+        """In one pass if all is well; step by step, to name the fault, if not."""
+        try:
+            return plan_of(*cells_of(WHOLE_PLAN.validate_python(data)))
+        except ValidationError:
+            return super().read_plan(data)
+
+
+GAME = QueensGame()
