@@ -1,0 +1,57 @@
+"""From a plan's steps to the exact solver's moves, and back."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from core.errors import IllegalStep
+from core.games.management import rules
+from core.games.management.instance import Management, Step
+from core.games.management.moves import BUY, HIRE, RESEARCH, SELL, WAIT
+
+
+def wishes_of(instance: Management, near: Sequence[Step]) -> np.ndarray:
+    """For each turn the kind, item, amount and market of the player's step, or -1s."""
+    wishes = np.full((instance.turns, 4), -1, np.int64)
+    for turn, step in enumerate(near[: instance.turns]):
+        wishes[turn] = _move_of(instance, step)
+    return wishes
+
+
+def plan_of(
+    instance: Management, start: rules.State, path: Sequence[Sequence[int]], near: Sequence[Step]
+) -> list[Step]:
+    """The path's steps, in the player's own form wherever that does the same."""
+    plan, state = [_step_of(instance, *move) for move in path], start
+    for index, wish in enumerate(near[start.turn : instance.turns]):
+        after = rules.play(instance, state, plan[index]).after
+        with suppress(IllegalStep):
+            if wish["do"] == plan[index]["do"] and rules.play(instance, state, wish).after == after:
+                plan[index] = wish
+        state = after
+    return plan
+
+
+def _move_of(instance: Management, step: Step) -> tuple[int, int, int, int]:
+    if step["do"] == "hire":
+        return HIRE, *rules.hired(step), 0
+    if step["do"] == "buy":
+        return BUY, instance.product_index.get(step["product"], -1), step["units"], 0
+    if step["do"] == "sell":
+        market = instance.market_index.get((step["region"], step["product"]), -1)
+        return SELL, instance.product_index.get(step["product"], -1), step["units"], market
+    return RESEARCH if step["do"] == "research" else WAIT, 0, 0, 0
+
+
+def _step_of(instance: Management, kind: int, item: int, amount: int, market: int, flyers: int) -> Any:
+    if kind == HIRE:
+        return {"do": "hire", "part_time": item, "full_time": amount}
+    if kind == BUY:
+        return {"do": "buy", "units": amount, "product": instance.products[item].name}
+    if kind == SELL:
+        place = instance.markets[market]
+        sale = {"do": "sell", "units": amount, "product": place.product, "region": place.region}
+        return sale | {"flyers": flyers} if flyers else sale
+    return {"do": "research" if kind == RESEARCH else "wait"}

@@ -1,0 +1,197 @@
+"""The best gain from every turn, level and stock if cash never ran out, filled from the last turn back.
+
+Ignoring cash only adds plans, so the table is an upper bound; once cash stops binding it is as good
+as exact. Entries have 16 bits, so that a vector holds many. A turn's entries count down from its
+best one, in a unit of money chosen to fit, and whatever is rounded or cut off is moved upwards,
+which keeps the bound true.
+"""
+
+import threading
+
+import numpy as np
+
+from core.games.management.layout import LINK, Layout, link_runs, next_stock
+from core.games.management.outlook import Outlook, cell_of
+from core.games.management.terms import UNLIMITED, Record, Terms, best_sale
+from core.kernels import inlined, kernel
+
+DEPTH = 16_000  # entries lie from -DEPTH to 0 and gains within ±DEPTH, so their sums fit
+SLICE_WORK = 2**26
+
+
+class Table:
+    """Threads may share one: each fills whichever turns are next."""
+
+    def __init__(self, terms: Terms, layout: Layout) -> None:
+        self.terms, self.layout = terms, layout
+        levels, turns = layout.levels, len(terms.days)
+        entries = np.empty((turns + 1, layout.entries), np.int16)
+        entries[turns] = 0
+        floor, unit = np.zeros(turns + 1, np.int64), _unit(terms, layout)
+        self.outlook = Outlook(levels.power, levels.chips, layout.caps, floor, unit, layout.ranks, entries)
+        self.first_filled = turns
+        self._links: np.ndarray | None = None
+        self._lock = threading.Lock()
+
+    @staticmethod
+    def size(terms: Terms, layout: Layout) -> int:
+        """About how many bytes one takes."""
+        small = sum(array.nbytes for array in (layout.ranks, *terms))
+        return 2 * (len(terms.days) + 1) * layout.entries + layout.links * LINK.itemsize + small
+
+    def fill_towards(self, turn: int) -> None:
+        """One slice of work."""
+        if self._lock.acquire(timeout=0.005):
+            try:
+                self._fill(max(turn, self.first_filled - max(1, SLICE_WORK // self.layout.turn_work)))
+            finally:
+                self._lock.release()
+
+    def _fill(self, turn: int) -> None:
+        if self._links is None:
+            self._links = np.empty(link_runs(self.layout, np.empty(0, LINK)), LINK)
+            link_runs(self.layout, self._links)
+        elif turn < self.first_filled:
+            _fill_turns(self.terms, self.layout, self._links, self.outlook, self.first_filled, turn)
+            self.first_filled = turn
+
+
+def _unit(terms: Terms, layout: Layout) -> int:
+    """A unit in which a sale fits, and so does the distance from a new company to a fully grown one."""
+    offers, roles = terms.offers, terms.roles.tolist()
+    sale = int((offers["price"] * offers["most"]).max(initial=0))
+    stock = int(offers["price"].max(initial=0)) * (layout.ranks.shape[1] - 1)
+    staff = sum((cost + settlement) * most for cost, settlement, _power, most, _per_turn in roles)
+    hires = max(-(-most // per_turn) if per_turn else 0 for *_prices, most, per_turn in roles)
+    turns = min(len(terms.days), 4 + hires + len(layout.levels.chips))
+    return (turns * sale + stock + min(staff, len(terms.days) * sale)) // DEPTH + 1
+
+
+@kernel
+def _fill_turns(
+    terms: Terms, layout: Layout, links: np.ndarray, outlook: Outlook, filled: int, first: int
+) -> None:
+    rules, table, size = terms.rules[0], outlook.table, len(outlook.power) * len(outlook.chips)
+    # gains[move, entry of a run]; -DEPTH, which never beats waiting, where the move is illegal
+    gains = np.empty((layout.first_rise + len(outlook.power), layout.run * size), np.int16)
+    takings = np.empty((layout.first_rise, len(outlook.chips)), np.int64)
+    stocks = np.zeros((2, len(layout.caps)), np.int64)
+    _price_spending(rules, layout, outlook.unit, gains)
+    for turn in range(filled - 1, first - 1, -1):
+        day, entries, later = terms.days[turn], table[turn], table[turn + 1]
+        _copy(entries, 0, later, 0, len(entries))
+        if not day.closed:
+            _find_takings(rules, terms.offers[day.first_offer : day.end_offer], layout, takings)
+            _price_sales(layout, outlook.unit, takings, gains)
+            _follow_links(links, gains, later, entries)
+        _spoil(layout, day, size, stocks[0], stocks[1], entries)
+        outlook.floor[turn] = outlook.floor[turn + 1] - day.fee + outlook.unit * _count_down(entries)
+
+
+@inlined
+def _follow_links(links: np.ndarray, gains: np.ndarray, later: np.ndarray, entries: np.ndarray) -> None:
+    for link in links:
+        move, entry, next_entry = np.uint64(link.move), np.uint64(link.entry), np.uint64(link.next_entry)
+        for place in range(np.uint64(link.length)):
+            reached = np.int16(later[next_entry + place] + gains[move, place])
+            entries[entry + place] = max(entries[entry + place], reached)
+
+
+@inlined
+def _price_spending(rules: Record, layout: Layout, unit: int, gains: np.ndarray) -> None:
+    power, chips, hire_cost = layout.levels
+    for product in range(rules.products):
+        for units in range(1, layout.most_bought[product] + 1):
+            move, gain = layout.no_trade[product] + units, _scaled(-units * rules.cost[product], unit)
+            for band in range(len(power)):
+                for chip_band in range(len(chips)):
+                    gains[move, band * len(chips) + chip_band] = gain if units <= power[band] else -DEPTH
+            _repeat(gains[move], len(power) * len(chips))
+    for rise in range(len(power)):
+        for band in range(len(power)):
+            for chip_band in range(len(chips)):
+                if rise == len(power) - 1:
+                    cost = rules.chip_cost if chip_band + 1 < len(chips) else UNLIMITED
+                else:
+                    cost = hire_cost[band, band + rise + 1] if band + rise + 1 < len(power) else UNLIMITED
+                gains[layout.first_rise + rise, band * len(chips) + chip_band] = _scaled(-cost, unit)
+        _repeat(gains[layout.first_rise + rise], len(power) * len(chips))
+
+
+@inlined
+def _find_takings(rules: Record, offers: np.ndarray, layout: Layout, takings: np.ndarray) -> None:
+    """takings[sale, chip band]: the most that it brings in any market."""
+    chips = layout.levels.chips
+    for move in range(len(takings)):
+        for chip_band in range(len(chips)):
+            takings[move, chip_band] = -UNLIMITED
+    for offer in offers:
+        for units in range(offer.fewest, min(offer.most, layout.most_sold[offer.product]) + 1):
+            move = layout.no_trade[offer.product] - units
+            for chip_band in range(len(chips)):
+                money = best_sale(rules, offer, chips[chip_band], units)[0]
+                takings[move, chip_band] = max(takings[move, chip_band], money)
+
+
+@inlined
+def _price_sales(layout: Layout, unit: int, takings: np.ndarray, gains: np.ndarray) -> None:
+    power, chip_bands = layout.levels.power, len(layout.levels.chips)
+    for product in range(len(layout.caps)):
+        for units in range(1, layout.most_sold[product] + 1):
+            move = layout.no_trade[product] - units
+            for chip_band in range(chip_bands):
+                gain = _scaled(takings[move, chip_band], unit)
+                for band in range(len(power)):
+                    gains[move, band * chip_bands + chip_band] = gain if units <= power[band] else -DEPTH
+            _repeat(gains[move], len(power) * chip_bands)
+
+
+@inlined
+def _spoil(
+    layout: Layout, day: Record, size: int, stock: np.ndarray, left: np.ndarray, entries: np.ndarray
+) -> None:
+    """Give each stock the entries of what the turn's cards leave of it."""
+    lost = 0
+    for product in range(len(stock)):
+        lost += day.spoil[product]
+    if lost == 0:
+        return
+    sources = np.empty(len(entries) // size, np.int64)
+    for cell in range(len(sources)):
+        for product in range(len(stock)):
+            left[product] = max(0, stock[product] - day.spoil[product])
+        sources[cell] = cell_of(layout.ranks, left)
+        next_stock(stock, layout.caps, layout.ranks.shape[1] - 1)  # the last one wraps round to empty
+    # Less stock comes earlier, so going backwards reads each cell before it is overwritten.
+    for cell in range(len(sources) - 1, 0, -1):
+        _copy(entries, cell * size, entries, sources[cell] * size, size)
+
+
+@inlined
+def _count_down(entries: np.ndarray) -> int:
+    """Take the best entry off every entry, and return it."""
+    best = np.int16(-DEPTH)
+    for place in range(len(entries)):
+        best = max(best, entries[place])
+    for place in range(len(entries)):
+        entries[place] = max(np.int16(entries[place] - best), np.int16(-DEPTH))
+    return best
+
+
+@inlined
+def _scaled(money: int, unit: int) -> int:
+    return max(-DEPTH, money if unit == 1 else -(-money // unit))
+
+
+@inlined
+def _repeat(row: np.ndarray, done: int) -> None:
+    while done < len(row):
+        _copy(row, done, row, 0, min(done, len(row) - done))
+        done *= 2
+
+
+@inlined
+def _copy(target: np.ndarray, start: int, source: np.ndarray, source_start: int, length: int) -> None:
+    # Unsigned places spare numba's check for negative ones, which would stop vectorising.
+    for place in range(np.uint64(length)):
+        target[np.uint64(start) + place] = source[np.uint64(source_start) + place]
