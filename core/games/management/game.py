@@ -1,19 +1,18 @@
 """The management game, as the contract sees it."""
 
 from collections.abc import Sequence
-
-from pydantic import TypeAdapter
+from typing import Any
 
 from core.game import Game, Outcome
-from core.games.management import rules
-from core.games.management.instance import WAIT, Management, Step
+from core.games.management import explain, offers, rules
+from core.games.management.instance import STEP_TYPE, WAIT, Management, Step
 from core.games.management.presets import PRESETS
 
 
 class ManagementGame(Game[Management, Step]):
     name = "management"
     instance_type = Management
-    step_type = TypeAdapter(Step)
+    step_type = STEP_TYPE
     presets = PRESETS
     default_preset = "market"
     solvers = ("exact", "annealing")
@@ -30,10 +29,13 @@ class ManagementGame(Game[Management, Step]):
         return len(plan) >= instance.turns
 
     def describe(self, instance: Management, step: Step) -> str:
-        return step["do"]
+        return explain.describe(step)
 
     def explain(self, instance: Management, before: Sequence[Step], step: Step, better: Step) -> str:
-        return better["do"]
+        return explain.reason(instance, rules.state_after(instance, before), step, better)
+
+    def steps_for(self, instance: Management, plan: Sequence[Step], wish: Any) -> list[Step]:
+        return [offers.preview(instance, rules.state_after(instance, plan), wish).step]
 
     def visible(self, instance: Management, plan: Sequence[Step]) -> Management:
         if not instance.face_down or self.finished(instance, plan):

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, NotRequired, Self
 
-from pydantic import Field, StrictBool, model_validator, with_config
+from pydantic import Field, StrictBool, TypeAdapter, model_validator, with_config
 from typing_extensions import TypedDict
 
 from core.errors import InvalidInput
@@ -152,8 +152,7 @@ class Management(Instance):
     @cached_property
     def margin_bound(self) -> int:
         """No plan's sales earn more over cost: the best market, unopposed, on each turn from the third."""
-        most = self.full_power if self.storage is None else min(self.full_power, self.storage)
-        costs = [self.products[self.product_index[market.product]].cost for market in self.markets]
+        most, costs = self.most_units, [self.cost_of(market.product) for market in self.markets]
         return sum(
             max(
                 max(0, price - cost) * (most if volume is None else min(most, volume))
@@ -170,6 +169,14 @@ class Management(Instance):
     @property
     def full_power(self) -> int:
         return sum(role.max * role.power for role in self.roles)
+
+    @property
+    def most_units(self) -> int:
+        """The most that any one step can buy or sell."""
+        return self.full_power if self.storage is None else min(self.full_power, self.storage)
+
+    def cost_of(self, product: str) -> int:
+        return self.products[self.product_index[product]].cost
 
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)
@@ -301,4 +308,5 @@ class Wait(TypedDict):
 
 Step = Annotated[Hire | Buy | Sell | Research | Wait, Field(discriminator="do")]
 
+STEP_TYPE: TypeAdapter[Step] = TypeAdapter(Step)
 WAIT: Wait = {"do": "wait"}

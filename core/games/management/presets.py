@@ -45,7 +45,7 @@ LESSON: Json = CLASSIC | {
     "markets": [{"region": "Home", "product": "C", "price": 20}],
 }
 
-# How far below a product's price its rivals bid.
+# How far below a market's usual price its rivals bid.
 UNDERCUTS = {"A": (4, 12), "B": (2, 5), "C": (2, 4)}
 RIVAL_CHANCE = 0.7
 GENTLE_RIVAL_CHANCE = 0.3
@@ -79,30 +79,29 @@ def price_cards(random: Random, turn: int) -> Iterator[Json]:
         yield {"turn": turn, "kind": "price", "product": "B", "change": random.choice((-1, 1, 2))}
 
 
-def rival_cards(random: Random, turn: int, prices: list[Json], chance: float) -> Iterator[Json]:
+def rival_cards(random: Random, turn: int, chance: float) -> Iterator[Json]:
     for market in MARKET["markets"]:
         if random.random() < chance:
             product, volume = market["product"], market["volume"]
-            price = market["price"] + sum(card["change"] for card in prices if card["product"] == product)
             yield {
                 "turn": turn,
                 "kind": "rival",
                 "region": market["region"],
                 "product": product,
-                "bid": price - random.randint(*UNDERCUTS[product]),
+                "bid": market["price"] - random.randint(*UNDERCUTS[product]),
                 "units": random.randint(volume // 2, volume),
             }
 
 
 def deal(seed: int, turns: int = MARKET["turns"], gentle: bool = False) -> Management:
     """A Market edition. A gentle one has few rivals, and no closures, fees or spoilage."""
-    random, cards = Random(seed), []
+    random = Random(seed)
+    cards: list[Json] = []
     for turn in range(2, turns + 1):
         if not gentle:
             cards += company_cards(random, turn)
-        prices = list(price_cards(random, turn))
-        cards += prices
-        cards += rival_cards(random, turn, prices, GENTLE_RIVAL_CHANCE if gentle else RIVAL_CHANCE)
+        cards += price_cards(random, turn)
+        cards += rival_cards(random, turn, GENTLE_RIVAL_CHANCE if gentle else RIVAL_CHANCE)
     return Management.model_validate(MARKET | {"turns": turns, "cards": cards})
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.errors import IllegalStep
-from core.games.management.instance import NO_AID, Buy, Demand, Hire, Management, Role, Sell, Step
+from core.games.management.instance import NO_AID, WAIT, Buy, Demand, Hire, Management, Role, Sell, Step
 from core.i18n import _
 from core.schema import quoted
 
@@ -59,6 +59,10 @@ def settlement(instance: Management, staff: Staff) -> int:
     return staff.part_time * instance.part_time.settlement + staff.full_time * instance.full_time.settlement
 
 
+def hiring_cost(instance: Management, staff: Staff) -> int:
+    return staff.part_time * instance.part_time.cost + staff.full_time * instance.full_time.cost
+
+
 def score(instance: Management, state: State) -> int:
     """The score if every turn still to come is a wait."""
     fees = sum([day.fee for day in instance.calendar[state.turn :]])
@@ -73,6 +77,11 @@ def ledger(instance: Management, plan: Sequence[Step]) -> list[Turn]:
         turns.append(turn)
         state = turn.after
     return turns
+
+
+def played_out(instance: Management, plan: Sequence[Step]) -> list[Turn]:
+    """The ledger of the whole game, with the waits that follow the plan's end."""
+    return ledger(instance, [*plan, *[WAIT] * (instance.turns - len(plan))])
 
 
 def state_after(instance: Management, plan: Sequence[Step]) -> State:
@@ -99,7 +108,7 @@ def play(instance: Management, state: State, step: Step) -> Turn:
         raise refusal(state, _("The company is closed this turn, so you can only wait."))
     if step["do"] == "sell":
         sale = _sell(instance, ready, step)
-        money, stock = sale.money, _changed(stock, instance.product_index[step["product"]], -sale.sold)
+        money, stock = sale.money, restocked(stock, instance.product_index[step["product"]], -sale.sold)
     elif step["do"] == "buy":
         money, stock = _buy(instance, ready, step)
     elif step["do"] == "hire":
@@ -138,6 +147,10 @@ def highest_ask(demand: Demand, offered: int, lead: int) -> int | None:
     return ask if ask >= 1 else None
 
 
+def restocked(stock: tuple[int, ...], product: int, change: int) -> tuple[int, ...]:
+    return (*stock[:product], stock[product] + change, *stock[product + 1 :])
+
+
 def refusal(state: State, reason: str) -> IllegalStep:
     return IllegalStep(state.turn + 1, reason)
 
@@ -170,8 +183,7 @@ def _hire(instance: Management, state: State, step: Hire) -> tuple[int, Staff]:
     staff = Staff(state.staff.part_time + new.part_time, state.staff.full_time + new.full_time)
     _check_role(state, instance.part_time, _("Part-timers"), new.part_time, staff.part_time)
     _check_role(state, instance.full_time, _("Full-timers"), new.full_time, staff.full_time)
-    cost = new.part_time * instance.part_time.cost + new.full_time * instance.full_time.cost
-    return _paid(state, cost), staff
+    return _paid(state, hiring_cost(instance, new)), staff
 
 
 def _check_role(state: State, role: Role, title: str, new: int, total: int) -> None:
@@ -194,7 +206,7 @@ def _buy(instance: Management, state: State, step: Buy) -> tuple[int, tuple[int,
     if instance.storage is not None and units > (room := instance.storage - sum(state.stock)):
         reason = _("Storage has room for only {room} more.", room=room) if room else _("Storage is full.")
         raise refusal(state, reason)
-    return _paid(state, units * product.cost), _changed(state.stock, index, units)
+    return _paid(state, units * product.cost), restocked(state.stock, index, units)
 
 
 def _sell(instance: Management, state: State, step: Sell) -> Sale:
@@ -264,7 +276,3 @@ def _paid(state: State, cost: int) -> int:
     if cost > state.cash:
         raise refusal(state, _("That costs {cost}, and your cash is {cash}.", cost=cost, cash=state.cash))
     return -cost
-
-
-def _changed(stock: tuple[int, ...], product: int, change: int) -> tuple[int, ...]:
-    return (*stock[:product], stock[product] + change, *stock[product + 1 :])

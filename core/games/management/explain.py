@@ -1,0 +1,303 @@
+"""Steps in words, and why one step beats another.
+
+Two steps of one kind are compared directly. Otherwise the reason is the most telling fact about the
+player's step, then what the better one would have done. Each says only what the rules bear out.
+"""
+
+from typing import NamedTuple
+
+from core.games.management import offers, rules
+from core.games.management.instance import NO_AID, WAIT, Buy, Hire, Management, Sell, Step
+from core.games.management.rules import Sale, State, Turn
+from core.i18n import _
+
+# How many turns ahead a reason looks for a chance to sell.
+LOOK_AHEAD = 4
+
+
+class Chance(NamedTuple):
+    """A coming sale of stock in hand."""
+
+    margin: int
+    units: int
+    ask: int
+    region: str
+    turn: int
+
+
+def describe(step: Step) -> str:
+    if step["do"] == "hire":
+        return _("Hire {staff}", staff=_staff(step))
+    if step["do"] == "buy":
+        return _("Buy {units} {product}", **step)
+    if step["do"] == "sell":
+        asked = step.get("ask") is not None
+        sale = _("Sell {units} {product} in {region} at {ask}", **step) if asked else _plain_sale(step)
+        return (
+            _("{sale} (flyers: {flyers})", sale=sale, flyers=step["flyers"]) if step.get("flyers") else sale
+        )
+    return _("Research") if step["do"] == "research" else _("Wait")
+
+
+def reason(instance: Management, state: State, step: Step, better: Step) -> str:
+    yours, best = rules.play(instance, state, step), rules.play(instance, state, better)
+    if contrast := _contrast(instance, yours, best):
+        return _("Turn {turn}: {reason}", turn=state.turn + 1, reason=contrast)
+    fault, merit = _fault(instance, state, yours), _merit(instance, state, best, yours)
+    return _("Turn {turn}: {yours} {better}", turn=state.turn + 1, yours=fault, better=merit)
+
+
+def _plain_sale(step: Sell) -> str:
+    return _("Sell {units} {product} in {region}", **step)
+
+
+def _staff(step: Hire) -> str:
+    new = rules.hired(step)
+    if all(new):
+        return _("{part_time} part-time and {full_time} full-time", **new._asdict())
+    if new.part_time:
+        return _("{count} part-time", count=new.part_time)
+    return _("{count} full-time", count=new.full_time)
+
+
+def _contrast(instance: Management, yours: Turn, best: Turn) -> str | None:
+    step, better = yours.step, best.step
+    if step["do"] == "hire" and better["do"] == "hire":
+        return _contrast_hires(instance, step, better, yours.after, best.after)
+    if step["do"] == "buy" and better["do"] == "buy" and step["product"] == better["product"]:
+        if better["units"] > step["units"]:
+            return _(
+                "you bought {units} {product}; you had the cash, power and room for {best}.",
+                best=better["units"],
+                **step,
+            )
+        return _(
+            "you bought {units} {product}; {best} would have done, and left {saved} more in cash.",
+            best=better["units"],
+            saved=best.money - yours.money,
+            **step,
+        )
+    if step["do"] == "sell" and better["do"] == "sell" and step["product"] == better["product"]:
+        assert yours.sale and best.sale
+        return _contrast_sales(step, better, yours.sale, best.sale)
+    return None
+
+
+def _contrast_hires(instance: Management, step: Hire, better: Hire, yours: State, best: State) -> str:
+    facts = {
+        "staff": _staff(step),
+        "best": _staff(better),
+        "power": rules.power(instance, yours.staff),
+        "best_power": rules.power(instance, best.staff),
+    }
+    saved = _whole_cost(instance, step) - _whole_cost(instance, better)
+    if rules.power(instance, best.staff) > rules.power(instance, yours.staff):
+        return _(
+            "you hired {staff}, for a power of {power}; {best} would have made it {best_power}.", **facts
+        )
+    if saved > 0:
+        return _(
+            "you hired {staff}, for a power of {power}; {best} would have made it {best_power}, "
+            "and cost {saved} less with the settlement.",
+            saved=saved,
+            **facts,
+        )
+    if best.cash > yours.cash:
+        return _(
+            "you hired {staff}; {best} would have left {more} more in cash to trade with.",
+            more=best.cash - yours.cash,
+            **facts,
+        )
+    return _("you hired {staff}; {best} would have left better places to fill later.", **facts)
+
+
+def _contrast_sales(step: Sell, better: Sell, yours: Sale, best: Sale) -> str:
+    facts = {"product": step["product"], "region": step["region"], "sold": yours.sold, "ask": yours.ask}
+    facts |= {"best_sold": best.sold, "best_ask": best.ask}
+    if best.market != yours.market:
+        return _(
+            "you sold {sold} {product} in {region} for {money}; {best_sold} in {other} would have "
+            "brought {best_money}.",
+            other=better["region"],
+            money=yours.money,
+            best_money=best.money,
+            **facts,
+        )
+    if best.flyers > yours.flyers:
+        return _(
+            "you sold {sold} {product} in {region} at {ask}; {more} more on flyers would have sold "
+            "{best_sold} at {best_ask}.",
+            more=best.flyer_cost - yours.flyer_cost,
+            **facts,
+        )
+    if best.flyers < yours.flyers:
+        return _(
+            "you sold {sold} {product} in {region} at {ask}; with {less} less on flyers, {best_sold} would "
+            "have sold at {best_ask}.",
+            less=yours.flyer_cost - best.flyer_cost,
+            **facts,
+        )
+    if best.sold > yours.sold and best.ask == yours.ask:
+        return _("you sold {sold} {product} in {region}; {best_sold} would have sold.", **facts)
+    if best.sold > yours.sold:
+        return _(
+            "you sold {sold} {product} in {region} at {ask}; {best_sold} would have sold at {best_ask}.",
+            **facts,
+        )
+    if best.sold == yours.sold:
+        return _("you asked {ask} for {product} in {region}; as many would have sold at {best_ask}.", **facts)
+    return _(
+        "you sold {sold} {product} in {region} at {ask}; it was better to sell {best_sold} at {best_ask} "
+        "and keep the rest for later.",
+        **facts,
+    )
+
+
+def _fault(instance: Management, state: State, yours: Turn) -> str:
+    step = yours.step
+    if step["do"] == "hire":
+        return _hire_fault(instance, state, step)
+    if step["do"] == "buy":
+        return _purchase_fault(instance, yours.after, step)
+    if step["do"] == "sell":
+        assert yours.sale
+        return _sale_fault(instance, state, step, yours.sale)
+    if step["do"] == "wait":
+        return _("you waited.")
+    if any(demand.rivals for day in instance.calendar[state.turn + 1 :] for demand in day.demand):
+        return _("you spent the turn and {cost} on research.", cost=-yours.money)
+    return _("you spent the turn and {cost} on research, with no rival left to beat.", cost=-yours.money)
+
+
+def _hire_fault(instance: Management, state: State, step: Hire) -> str:
+    facts = {"staff": _staff(step), "cost": _whole_cost(instance, step)}
+    if _next_open_turn(instance, state.turn + 1) is None:
+        return _("you hired {staff}, with no turn left for them to work.", **facts)
+    if rules.power(instance, state.staff) >= instance.most_units:
+        return _("you hired {staff}, though your power already covered all that you can store.", **facts)
+    return _("you spent the turn hiring {staff}, who cost {cost} with the settlement.", **facts)
+
+
+def _purchase_fault(instance: Management, after: State, step: Buy) -> str:
+    opening = _next_open_turn(instance, after.turn)
+    if opening is None:
+        return _("you bought {units} {product}, with no turn left to sell in.", **step)
+    product = instance.product_index[step["product"]]
+    spoiled = sum(day.spoil[product] for day in instance.calendar[after.turn : opening + 1])
+    if spoiled:
+        lost = min(spoiled, after.stock[product])
+        return _(
+            "you bought {units} {product}, and would lose {lost} before your next sale.", lost=lost, **step
+        )
+    chance = _best_chance(instance, after, step["product"])
+    if chance is None:
+        return _("you bought {units} {product}, which no market would soon take above cost.", **step)
+    return _(
+        "you bought {units} {product}, for a margin of {margin} in the best sale soon after.",
+        margin=chance.margin,
+        **step,
+    )
+
+
+def _sale_fault(instance: Management, state: State, step: Sell, sale: Sale) -> str:
+    cost = instance.cost_of(step["product"])
+    facts = {"product": step["product"], "region": step["region"], **sale._asdict()}
+    if sale.sold < sale.offered:
+        return _("you offered {offered} {product} in {region} at {ask}, and {sold} sold.", **facts)
+    chance = _best_chance(instance, rules.play(instance, state, WAIT).after, step["product"])
+    if chance and chance.ask > sale.ask and chance.margin > sale.money - sale.sold * cost:
+        return _(
+            "you sold {sold} {product} at {ask}, though {later_region} would take {units} at {later_ask} "
+            "on turn {turn}.",
+            later_region=chance.region,
+            units=chance.units,
+            later_ask=chance.ask,
+            turn=chance.turn,
+            **facts,
+        )
+    if sale.ask <= cost:
+        return _(
+            "you sold {sold} {product} in {region} at {ask}, having paid {cost} each.", cost=cost, **facts
+        )
+    margin = sale.money - sale.sold * cost
+    return _("you sold {sold} {product} in {region}, for a margin of {margin}.", margin=margin, **facts)
+
+
+def _merit(instance: Management, state: State, best: Turn, yours: Turn) -> str:
+    step = best.step
+    if step["do"] == "hire":
+        return _(
+            "Hiring {staff} was better: it takes your power from {power} to {more}.",
+            staff=_staff(step),
+            power=rules.power(instance, state.staff),
+            more=rules.power(instance, best.after.staff),
+        )
+    if step["do"] == "buy":
+        return _purchase_merit(instance, best.after, step)
+    if step["do"] == "sell":
+        assert best.sale
+        return _sale_merit(instance, best.after, step, best.sale)
+    if step["do"] == "research":
+        edge = (instance.research or NO_AID).edge
+        return _(
+            "Research was better: a chip lets you ask {edge} more against every rival to come.", edge=edge
+        )
+    if yours.sale:
+        return _("Waiting was better: it keeps the stock for a later sale.")
+    return _("Waiting was better: it keeps your cash.")
+
+
+def _purchase_merit(instance: Management, after: State, step: Buy) -> str:
+    chance = _best_chance(instance, after, step["product"])
+    if chance is None:
+        return _("Buying {units} {product} was better, to have it in stock for later.", **step)
+    return _(
+        "Buying {bought} {product} was better: {region} takes {units} at {ask} on turn {turn}, "
+        "for a margin of {margin}.",
+        bought=step["units"],
+        product=step["product"],
+        **chance._asdict(),
+    )
+
+
+def _sale_merit(instance: Management, after: State, step: Sell, sale: Sale) -> str:
+    facts = {"sold": sale.sold, "product": step["product"], "region": step["region"], "money": sale.money}
+    opening = _next_open_turn(instance, after.turn)
+    if opening is None:
+        return _(
+            "Selling {sold} {product} in {region} for {money} was better: unsold stock ends up worthless.",
+            **facts,
+        )
+    if instance.calendar[after.turn].spoil[instance.product_index[step["product"]]]:
+        return _(
+            "Selling {sold} {product} in {region} for {money} was better: some spoils next turn.", **facts
+        )
+    margin = sale.money - sale.sold * instance.cost_of(step["product"])
+    if margin <= 0:
+        return _(
+            "Selling {sold} {product} in {region} was better: it turns stock into {money} in cash.", **facts
+        )
+    return _(
+        "Selling {sold} {product} in {region} was better, for a margin of {margin}.", margin=margin, **facts
+    )
+
+
+def _whole_cost(instance: Management, step: Hire) -> int:
+    return rules.hiring_cost(instance, rules.hired(step)) + rules.settlement(instance, rules.hired(step))
+
+
+def _next_open_turn(instance: Management, first: int) -> int | None:
+    return next((turn for turn in range(first, instance.turns) if not instance.calendar[turn].closed), None)
+
+
+def _best_chance(instance: Management, state: State, product: str) -> Chance | None:
+    """The widest margin that the stock could soon make in one sale without flyers, if it can make any."""
+    cost, lead, chances = instance.cost_of(product), rules.edge(instance, state.chips, 0), []
+    for day in instance.calendar[state.turn : state.turn + LOOK_AHEAD]:
+        state = rules.play(instance, state, WAIT).after
+        most = 0 if day.closed else offers.most_to_sell(instance, state, product)
+        for market, demand in zip(instance.markets, day.demand, strict=True):
+            units, ask = offers.best_lot(demand, most, lead, cost) if market.product == product else (0, 0)
+            if ask > cost:
+                chances.append(Chance(units * (ask - cost), units, ask, market.region, state.turn))
+    return max(chances, key=lambda chance: chance.margin, default=None)
