@@ -1,0 +1,156 @@
+"""Depth-first search for a board within a limit of conflicts, and one of moved queens.
+
+A node takes one open cell, and either puts its queen there or closes it, so the choice of cell
+affects speed alone. A node is dropped only if a bound shows that it must pass a limit: that of
+core.games.queens.prices, or the count of queens for which no empty row is left, each of which
+makes a conflict.
+"""
+
+import numpy as np
+
+from core.games.queens.candidates import ROW, UNIT, Tree
+from core.games.queens.prices import MOVE, close_dear_cells, haggle, price_of, shop, swap_cells
+from core.kernels import inlined, kernel
+
+PAUSED, FOUND, EXHAUSTED = range(3)
+QUEEN, CONFLICTS, MOVES = range(3)  # the places of a path's entry
+FEWEST, NEAREST = range(2)  # the aims, each with its own prices
+ROOT_ROUNDS = 60
+ROUNDS = 12
+
+
+@kernel
+def restart(tree: Tree, widths: np.ndarray, conflicts: int, limit: int, moves: int) -> None:
+    """Go back to the root, which has these conflicts, with all its cells open and new limits."""
+    while tree.count.depth > 0:
+        _unplace(tree)
+    for queen, width in enumerate(widths):
+        tree.open[0, queen] = width
+    tree.path[0, CONFLICTS], tree.count.limit, tree.count.moves = conflicts, limit, moves
+
+
+@kernel
+def explore(tree: Tree, work: int) -> int:
+    """Search on for about that much work. After FOUND, lower a limit before going on."""
+    count = tree.count
+    count.work = work
+    while count.work > 0:
+        if not _narrow(tree):
+            if not _backtrack(tree):
+                return EXHAUSTED
+        elif count.depth == len(tree.wishes):
+            return FOUND
+        else:
+            _place(tree, _choose(tree))
+    return PAUSED
+
+
+@kernel
+def _narrow(tree: Tree) -> bool:
+    """Close the cells that cannot be afforded. Returns False if the node is a dead end."""
+    count, depth = tree.count, tree.count.depth
+    waiting = len(tree.wishes) - depth
+    slack, moves = count.limit - tree.path[depth, CONFLICTS], count.moves - tree.path[depth, MOVES]
+    free = np.int64(0)
+    room = UNIT * slack - shop(tree, tree.toll, free)
+    if room < 0 or moves < 0:
+        return False
+    close_dear_cells(tree, tree.toll, free, room)
+    fewest, empty_rows = _survey(tree)
+    if waiting - empty_rows > slack:
+        return False
+    if waiting == 0 or (fewest == 1 and depth > 0):
+        return True
+    rounds = ROUNDS if depth else ROOT_ROUNDS
+    if moves < waiting and not haggle(
+        tree, tree.prices[depth, NEAREST], np.int64(MOVE), UNIT * slack + MOVE * moves, slack > 0, rounds
+    ):
+        return False
+    return haggle(tree, tree.prices[depth, FEWEST], free, UNIT * slack, slack > 0, rounds)
+
+
+@kernel
+def _survey(tree: Tree) -> tuple[int, int]:
+    """Count each line's users. Returns the fewest open cells of a queen, and the empty rows in reach."""
+    count, users, cells = tree.count, tree.users, tree.cells
+    users[: count.lines + 1] = 0
+    fewest, empty_rows = 2**30, 0
+    for queen in range(len(tree.wishes)):
+        width = tree.open[count.depth, queen]
+        if width:
+            fewest = min(fewest, width)
+        for index in range(width):
+            row = cells[queen, index, 0]
+            empty_rows += (users[row] == 0) & (tree.toll[row] == 0)
+            for place in range(3):
+                users[cells[queen, index, place]] += 1
+    count.shared = 0
+    for line in range(count.lines + 1):
+        tree.shared[count.shared] = line
+        count.shared += users[line] > 1
+    count.work -= 2 * count.lines
+    return fewest, empty_rows
+
+
+@kernel
+def _choose(tree: Tree) -> int:
+    """Pick a cell on the tightest column or row, bring it to the front, and return its queen."""
+    depth, count = tree.count.depth, tree.count
+    waiting = len(tree.wishes) - depth
+    fewest, empty_rows = _survey(tree)
+    rows_matter = empty_rows <= waiting
+    nearest = count.moves - tree.path[depth, MOVES] < waiting
+    prices, move = tree.prices[depth, np.int64(nearest)], MOVE * nearest
+    least, chosen, chosen_index = 2**62, 0, 0
+    for queen in range(len(tree.wishes)):
+        width = tree.open[depth, queen]
+        for index in range(width):
+            row = tree.cells[queen, index, 0]
+            choices = min(width, tree.users[row]) if rows_matter and tree.toll[row] == 0 else width
+            if nearest and choices > 1 and tree.cells[queen, index, ROW] != tree.wishes[queen]:
+                choices += 4096
+            rank = (choices << 40) + price_of(tree, prices, move, queen, index) - tree.cheapest[queen]
+            if rank < least:
+                least, chosen, chosen_index = rank, queen, index
+        count.work -= 4 * width
+    swap_cells(tree, chosen, chosen_index, 0)
+    return chosen
+
+
+@inlined
+def _place(tree: Tree, queen: int) -> None:
+    depth, path = tree.count.depth, tree.path
+    path[depth, QUEEN] = queen
+    path[depth + 1, CONFLICTS] = path[depth, CONFLICTS]
+    path[depth + 1, MOVES] = path[depth, MOVES] + (tree.cells[queen, 0, ROW] != tree.wishes[queen])
+    for place in range(3):
+        path[depth + 1, CONFLICTS] += tree.toll[tree.cells[queen, 0, place]] // UNIT
+        tree.toll[tree.cells[queen, 0, place]] += UNIT
+    for other in range(len(tree.wishes)):
+        tree.open[depth + 1, other] = 0 if other == queen else tree.open[depth, other]
+    for aim in (FEWEST, NEAREST):
+        for line in range(tree.count.lines + 1):
+            tree.prices[depth + 1, aim, line] = tree.prices[depth, aim, line]
+    tree.count.depth += 1
+
+
+@inlined
+def _unplace(tree: Tree) -> int:
+    tree.count.depth -= 1
+    queen = tree.path[tree.count.depth, QUEEN]
+    for place in range(3):
+        tree.toll[tree.cells[queen, 0, place]] -= UNIT
+    return queen
+
+
+@inlined
+def _backtrack(tree: Tree) -> bool:
+    """Close the last cell taken whose queen has another. Returns False if there is none."""
+    while tree.count.depth > 0:
+        queen = _unplace(tree)
+        tree.open[tree.count.depth, queen] -= 1
+        left = tree.open[tree.count.depth, queen]
+        swap_cells(tree, queen, 0, left)
+        if left:
+            return True
+    return False
