@@ -1,8 +1,11 @@
 """Simulated annealing with restarts, after Nully00/ManagementGameSimulatedAnnealing.
 
-A candidate is one wish a turn (annealing_genes.py), and starts as "hire 1" in every turn. Each try makes a
-move (annealing_moves.py), replays the candidate from the first turn changed, and accepts it by the
-Metropolis rule; then the temperature is multiplied by the cooling factor. An iteration is one try.
+A candidate is one wish a turn (annealing_genes.py), and starts as "hire 1" in every turn. Each try
+makes a move (annealing_moves.py) and accepts it by the Metropolis rule; then the temperature is
+multiplied by the cooling factor. An iteration is one try.
+
+A try replays only from the first turn changed until staff, chips and stock are again as they were.
+That is exact provided cash is also as it was, or stays too ample in both versions to cut any amount.
 
 The original's schedule draws each restart's settings at random, and its cooling factor freezes the
 search within a few tries, so it is in effect hill climbing. The sound schedule cools slowly between
@@ -26,6 +29,7 @@ from core.chance import generator, uniform
 from core.games.management.annealing_genes import (
     ACTION,
     AMOUNT,
+    CASH,
     GENE_SIZE,
     HIRE,
     PRODUCT,
@@ -33,17 +37,21 @@ from core.games.management.annealing_genes import (
     Figures,
     figures_of,
     follow,
+    lean_kernel,
     plan_of,
+    play_turn,
+    settled,
     trail_after,
 )
 from core.games.management.instance import Management
 from core.games.management.annealing_moves import Choices, change_one_turn, rework
 from core.i18n import N_
-from core.kernels import inlined, kernel
+from core.kernels import inlined
 from core.schema import Model
 from core.search import Frame, Progress, Request, log
 
 FRAMES = 300
+FIRST_FRAMES = 10  # the first tries get one each, since they are all the cooling that the original has
 SLICE_WORK = 1_000_000  # products and rivals looked at in one slice, at most
 FROZEN = 1e-6  # a temperature at which no loss is ever accepted
 ORIGINAL_RESTARTS = 1000
@@ -99,6 +107,17 @@ class Restart(NamedTuple):
     cooling: float
 
 
+class Stint(NamedTuple):
+    """One slice of a run."""
+
+    restart: int
+    tries: int
+    done: int  # tries in the whole run, once this stint is over
+    starts: bool  # its restart
+    ends: bool
+    filmed: bool
+
+
 class Walk(NamedTuple):
     """A search under way. Between tries, `trial` equals `genes`."""
 
@@ -119,44 +138,45 @@ def search(request: Request[Management]) -> Iterator[Progress]:
     instance, keep, settings = request.instance, request.keep, request.settings or Settings()
     if len(keep) == instance.turns:
         return
-    figures = figures_of(instance)
-    choices, walk = _choices(instance, figures, len(keep)), _new_walk(request)
+    figures, walk = figures_of(instance), _new_walk(request)
+    choices = _choices(instance, figures, len(keep))
     restarts = _schedule(instance, settings, request.seed)
     rich = settings.rich_moves and settings.schedule == "sound"
-    total = sum(restart.tries for restart in restarts)
-    total = total if request.iterations is None else min(total, request.iterations)
-    stride = max(1, total // FRAMES)
     slice_tries = max(1, SLICE_WORK // (figures.days.size + len(figures.rivals)))
-    done, reported, finals = 0, None, Counter[int]()
-    for number, restart in enumerate(restarts, 1):
-        _start_afresh(figures, walk, len(keep), restart.temperature)
-        end = done + restart.tries
-        while True:
-            # The first tries each get a frame, since they are all the cooling that the original has.
-            next_frame = done + 1 if done < 10 else (done // stride + 1) * stride
-            tries = min(next_frame, end, total, done + slice_tries) - done
-            _anneal(figures, choices, walk, tries, restart.cooling, rich)
-            done += tries
-            score, best = walk.scores.tolist()
-            if done == end:
-                finals[score] += 1
-                log.info("Restart %d ended at %d; the best is %d", number, score, best)
-            frame = None
-            if request.tracing and done in (next_frame, total):
-                frame = Frame(
-                    done,
-                    plan_of(instance, figures, keep, walk.genes),
-                    {"score": score, "best": best, "temperature": float(walk.temperature[0])},
-                    {"restart": number, "spread": sorted(map(list, finals.items()))},
-                )
-            yield Progress(
-                plan_of(instance, figures, keep, walk.best) if best != reported else None, frame=frame
+    reported, finals = None, Counter[int]()
+    for stint in _stints(restarts, request.iterations, slice_tries):
+        restart = restarts[stint.restart]
+        if stint.starts:
+            _start_afresh(figures, walk, len(keep), restart.temperature)
+        _anneal(figures, choices, walk, stint.tries, restart.cooling, rich)
+        score, best = walk.scores.tolist()
+        if stint.ends:
+            finals[score] += 1
+            log.info("Restart %d ended at %d; the best is %d", stint.restart + 1, score, best)
+        frame = None
+        if request.tracing and stint.filmed:
+            frame = Frame(
+                stint.done,
+                plan_of(instance, figures, keep, walk.genes),
+                {"score": score, "best": best, "temperature": float(walk.temperature[0])},
+                {"restart": stint.restart + 1, "spread": sorted(map(list, finals.items()))},
             )
-            reported = best
-            if done == total:
-                return
-            if done == end:
-                break
+        yield Progress(plan_of(instance, figures, keep, walk.best) if best != reported else None, frame=frame)
+        reported = best
+
+
+def _stints(restarts: list[Restart], iterations: int | None, most: int) -> Iterator[Stint]:
+    """The run, cut wherever a restart ends, a frame is due, or a slice has had `most` tries."""
+    total = sum(restart.tries for restart in restarts)
+    total = total if iterations is None else min(total, iterations)
+    stride, done = max(1, total // FRAMES), 0
+    for index, restart in enumerate(restarts):
+        start, end = done, done + restart.tries
+        while done < min(end, total):
+            due = min(total, done + 1 if done < FIRST_FRAMES else (done // stride + 1) * stride)
+            stop = min(due, end, done + most)
+            yield Stint(index, stop - done, stop, starts=done == start, ends=stop == end, filmed=stop == due)
+            done = stop
 
 
 def _schedule(instance: Management, settings: Settings, seed: int) -> list[Restart]:
@@ -200,23 +220,45 @@ def _start_afresh(figures: Figures, walk: Walk, first: int, temperature: float) 
         walk.best[:], walk.scores[BEST] = walk.genes, walk.scores[CURRENT]
 
 
-@kernel
+@lean_kernel
 def _anneal(figures: Figures, choices: Choices, walk: Walk, tries: int, cooling: float, rich: bool) -> None:
     genes, trial, best, trail, trial_trail, scores, temperature, random = walk
     for _try in range(tries):
-        turn = rework(choices, trial, random) if rich else change_one_turn(choices, trial, random)
-        _copy_rows(trail, trial_trail, turn, turn + 1)
-        score = follow(figures, trial, trial_trail, turn)
-        if _accepted(score - scores[CURRENT], temperature[0], random):
-            _copy_rows(trial, genes, turn, len(genes))
-            _copy_rows(trial_trail, trail, turn, len(trail))
-            scores[CURRENT] = score
-            if score > scores[BEST]:
+        first, end = rework(choices, trial, random) if rich else change_one_turn(choices, trial, random)
+        _copy_rows(trail, trial_trail, first, first + 1)
+        reached = first
+        while reached < end or not _rejoined(figures, trail, trial_trail, reached):
+            play_turn(figures, trial, trial_trail, reached)
+            reached += 1
+        gain = settled(figures, trial_trail[reached]) - settled(figures, trail[reached])
+        if _accepted(gain, temperature[0], random):
+            _copy_rows(trial, genes, first, end)
+            _copy_rows(trial_trail, trail, first, reached + 1)
+            for later in range(reached + 1, len(trail) if gain else 0):
+                trail[later, CASH] += gain
+            scores[CURRENT] += gain
+            if scores[CURRENT] > scores[BEST]:
                 _copy_rows(genes, best, 0, len(genes))
-                scores[BEST] = score
+                scores[BEST] = scores[CURRENT]
         else:
-            _copy_rows(genes, trial, turn, len(genes))
+            _copy_rows(genes, trial, first, end)
         temperature[0] = max(FROZEN, temperature[0] * cooling)
+
+
+@inlined
+def _rejoined(figures: Figures, trail: np.ndarray, trial_trail: np.ndarray, turn: int) -> bool:
+    """Whether the rest of the game must go the same way for both, so that only their cash differs."""
+    turns = len(trail) - 1
+    if turn == turns:
+        return True
+    for column in range(CASH + 1, trail.shape[1]):
+        if trail[turn, column] != trial_trail[turn, column]:
+            return False
+    gain = trial_trail[turn, CASH] - trail[turn, CASH]
+    for later in range(turn, turns if gain else 0):
+        if trail[later, CASH] + min(0, gain) < figures.ample:
+            return False
+    return True
 
 
 @inlined

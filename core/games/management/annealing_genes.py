@@ -7,7 +7,7 @@ import numpy as np
 from core.game import Plan
 from core.games.management import rules
 from core.games.management.instance import MAX_UNITS, NO_AID, WAIT, Management, Step
-from core.kernels import inlined, kernel
+from core.kernels import Function, inlined, kernel
 
 # A candidate is an array (turns, GENE_SIZE). TARGET is the product bought, the market sold in, or the
 # role hired first.
@@ -15,7 +15,7 @@ ACTION, TARGET, AMOUNT, FLYERS, GENE_SIZE = range(5)
 BUY, SELL, HIRE, RESEARCH = range(4)
 # A trail is an array (turns + 1, STOCK + products): the company before each turn, and after the last.
 # STAFF is two columns, part-timers and full-timers. TRADED is the units bought or sold the turn before.
-CASH, CHIPS, TRADED, STAFF = range(4)
+TRADED, CASH, CHIPS, STAFF = range(4)
 STOCK = STAFF + 2
 # Columns of the tables in Figures.
 COST, SETTLEMENT, POWER, MAX, PER_TURN = range(5)
@@ -44,6 +44,7 @@ class Figures(NamedTuple):
     demand: np.ndarray  # (turns, markets, PRICE FIRST_RIVAL RIVALS_END), the last two indexing `rivals`
     rivals: np.ndarray  # (rival cards, BID UNITS), the lowest bid first within a market and turn
     storage: int
+    ample: int  # cash that covers any one turn's fee and step
     research: Aid
     flyers: Aid
 
@@ -68,6 +69,7 @@ def figures_of(instance: Management) -> Figures:
         np.stack([prices, ends - counts, ends], axis=1).reshape(instance.turns, -1, 3),
         table([number for demand in demands for rival in demand.rivals for number in rival]).reshape(-1, 2),
         limit(instance.storage),
+        _ample_cash(instance),
         *(
             Aid(aid.cost, aid.max, aid.edge)
             for aid in (instance.research or NO_AID, instance.flyers or NO_AID)
@@ -75,11 +77,20 @@ def figures_of(instance: Management) -> Figures:
     )
 
 
+def _ample_cash(instance: Management) -> int:
+    hire = sum(role.cost * min(role.max, role.per_turn) for role in instance.roles)
+    purchase = max(
+        product.cost * min(instance.most_units, product.supply or NO_LIMIT) for product in instance.products
+    )
+    fee = max(0, *(day.fee for day in instance.calendar))
+    return fee + max(hire, purchase, (instance.research or NO_AID).cost)
+
+
 def trail_after(instance: Management, keep: Plan) -> np.ndarray:
     """A trail that is filled in only at the first turn after the kept steps."""
     state = rules.state_after(instance, keep)
     trail = np.zeros((instance.turns + 1, STOCK + len(instance.products)), dtype=np.int64)
-    trail[state.turn] = (state.cash, state.chips, 0, *state.staff, *state.stock)
+    trail[state.turn] = (0, state.cash, state.chips, *state.staff, *state.stock)
     return trail
 
 
@@ -110,52 +121,80 @@ def _step(instance: Management, gene: list[int], before: list[int], after: list[
     return {"do": "research"} if after[CHIPS] > before[CHIPS] else WAIT
 
 
-@kernel
+def lean_kernel(function: Function) -> Function:
+    """A kernel that allocates nothing. Counting references to its arrays would take most of its time."""
+    compiled = kernel(function)
+    compiled.targetoptions["_nrt"] = False  # type: ignore[attr-defined]
+    return compiled
+
+
+@lean_kernel
 def follow(figures: Figures, genes: np.ndarray, trail: np.ndarray, first: int) -> int:
     """Play from the trail's row `first` to the end, filling in the later rows. Returns the score."""
-    roles, days = figures.roles, figures.days
-    cash, chips = trail[first, CASH], trail[first, CHIPS]
     for turn in range(first, len(genes)):
-        row = turn + 1
-        cash -= days[turn, FEE]
-        held = 0
-        for product in range(len(figures.products)):
-            left = max(0, trail[turn, STOCK + product] - days[turn, SPOILS + product])
-            trail[row, STOCK + product] = left
-            held += left
-        part_time, full_time = trail[turn, STAFF], trail[turn, STAFF + 1]
-        trail[row, STAFF], trail[row, STAFF + 1] = part_time, full_time
-        action, target, traded = genes[turn, ACTION], genes[turn, TARGET], 0
-        most = min(genes[turn, AMOUNT], part_time * roles[0, POWER] + full_time * roles[1, POWER])
-        if days[turn, CLOSED]:
-            pass
-        elif action == SELL:
-            column, flyers = STOCK + figures.markets[target, PRODUCT], genes[turn, FLYERS]
-            lead = chips * figures.research.edge + flyers * figures.flyers.edge
-            traded, ask = _sale(figures, turn, target, min(most, trail[row, column]), lead)
-            cash += traded * ask - (flyers * figures.flyers.cost if traded else 0)
-            trail[row, column] -= traded
-        elif action == BUY:
-            cost = figures.products[target, COST]
-            traded = _affordable(
-                cash, cost, min(most, figures.products[target, SUPPLY], figures.storage - held)
-            )
-            cash -= traded * cost
-            trail[row, STOCK + target] += traded
-        elif action == HIRE:
-            wanted = genes[turn, AMOUNT]
-            for role in (target, 1 - target):
-                places = min(roles[role, PER_TURN], roles[role, MAX] - trail[row, STAFF + role])
-                hired = _affordable(cash, roles[role, COST], min(wanted, places))
-                cash -= hired * roles[role, COST]
-                trail[row, STAFF + role] += hired
-                wanted -= hired
-        elif chips < figures.research.max and cash >= figures.research.cost:
-            cash -= figures.research.cost
-            chips += 1
-        trail[row, CASH], trail[row, CHIPS], trail[row, TRADED] = cash, chips, traded
-    end = len(genes)
-    return cash - trail[end, STAFF] * roles[0, SETTLEMENT] - trail[end, STAFF + 1] * roles[1, SETTLEMENT]
+        play_turn(figures, genes, trail, turn)
+    return settled(figures, trail[len(genes)])
+
+
+@inlined
+def settled(figures: Figures, company: np.ndarray) -> int:
+    roles = figures.roles
+    return company[CASH] - company[STAFF] * roles[0, SETTLEMENT] - company[STAFF + 1] * roles[1, SETTLEMENT]
+
+
+@inlined
+def play_turn(figures: Figures, genes: np.ndarray, trail: np.ndarray, turn: int) -> None:
+    """Fill in the trail's row after this turn."""
+    before, company, gene, day = trail[turn], trail[turn + 1], genes[turn], figures.days[turn]
+    company[CASH], company[CHIPS], company[TRADED] = before[CASH] - day[FEE], before[CHIPS], 0
+    company[STAFF], company[STAFF + 1] = before[STAFF], before[STAFF + 1]
+    room = figures.storage
+    for product in range(len(figures.products)):
+        company[STOCK + product] = max(0, before[STOCK + product] - day[SPOILS + product])
+        room -= company[STOCK + product]
+    if day[CLOSED]:
+        return
+    power = company[STAFF] * figures.roles[0, POWER] + company[STAFF + 1] * figures.roles[1, POWER]
+    if gene[ACTION] == SELL:
+        _sell(figures, turn, gene, company, min(gene[AMOUNT], power))
+    elif gene[ACTION] == BUY:
+        _buy(figures, gene[TARGET], company, min(gene[AMOUNT], power, room))
+    elif gene[ACTION] == HIRE:
+        _hire(figures, gene, company)
+    elif company[CHIPS] < figures.research.max and company[CASH] >= figures.research.cost:
+        company[CASH] -= figures.research.cost
+        company[CHIPS] += 1
+
+
+@inlined
+def _sell(figures: Figures, turn: int, gene: np.ndarray, company: np.ndarray, most: int) -> None:
+    held = STOCK + figures.markets[gene[TARGET], PRODUCT]
+    lead = company[CHIPS] * figures.research.edge + gene[FLYERS] * figures.flyers.edge
+    units, ask = _sale(figures, turn, gene[TARGET], min(most, company[held]), lead)
+    if units:
+        company[CASH] += units * ask - gene[FLYERS] * figures.flyers.cost
+        company[held] -= units
+        company[TRADED] = units
+
+
+@inlined
+def _buy(figures: Figures, product: int, company: np.ndarray, most: int) -> None:
+    cost = figures.products[product, COST]
+    units = _affordable(company[CASH], cost, min(most, figures.products[product, SUPPLY]))
+    company[CASH] -= units * cost
+    company[STOCK + product] += units
+    company[TRADED] = units
+
+
+@inlined
+def _hire(figures: Figures, gene: np.ndarray, company: np.ndarray) -> None:
+    roles, wanted = figures.roles, gene[AMOUNT]
+    for role in (gene[TARGET], 1 - gene[TARGET]):
+        places = min(roles[role, PER_TURN], roles[role, MAX] - company[STAFF + role])
+        hired = _affordable(company[CASH], roles[role, COST], min(wanted, places))
+        company[CASH] -= hired * roles[role, COST]
+        company[STAFF + role] += hired
+        wanted -= hired
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""How annealing changes a candidate. Each move edits `genes` and returns the first turn that it touched."""
+"""How annealing changes a candidate. A move edits `genes`, and returns the (first, end) of the turns touched."""
 
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ class Choices(NamedTuple):
 
 
 @inlined
-def change_one_turn(choices: Choices, genes: np.ndarray, random: np.ndarray) -> int:
+def change_one_turn(choices: Choices, genes: np.ndarray, random: np.ndarray) -> tuple[int, int]:
     """The original's only move."""
     turn = choices.first + below(random, len(genes) - choices.first)
     before = genes[turn - 1, ACTION] if turn > choices.first else -1
@@ -37,11 +37,11 @@ def change_one_turn(choices: Choices, genes: np.ndarray, random: np.ndarray) -> 
             while action == before or action == genes[turn + 1, ACTION]:
                 action = below(random, choices.actions)
         _write(genes, turn, action, 0 if action == HIRE else _any_target(choices, action, random), amount)
-    return turn
+    return turn, turn + 1
 
 
 @inlined
-def rework(choices: Choices, genes: np.ndarray, random: np.ndarray) -> int:
+def rework(choices: Choices, genes: np.ndarray, random: np.ndarray) -> tuple[int, int]:
     """A new wish for one turn, a new purchase with its sale, or one turn moved elsewhere."""
     turn = choices.first + below(random, len(genes) - choices.first)
     kind = below(random, 8)
@@ -59,13 +59,15 @@ def rework(choices: Choices, genes: np.ndarray, random: np.ndarray) -> int:
     elif kind < 6:
         market = below(random, len(choices.market_products))
         _write(genes, turn, BUY, choices.market_products[market], amount)
-        _write(genes, min(turn + 1 + below(random, 4) // 3, len(genes) - 1), SELL, market, choices.plenty)
+        sale = min(turn + (1 if below(random, 4) else 2), len(genes) - 1)
+        _write(genes, sale, SELL, market, choices.plenty)
+        return turn, sale + 1
     else:
         other = turn + below(random, 7) - 3 if kind == 6 else below(random, len(genes))
         other = min(max(other, choices.first), len(genes) - 1)
         _move_turn(genes, turn, other)
-        return min(turn, other)
-    return turn
+        return min(turn, other), max(turn, other) + 1
+    return turn, turn + 1
 
 
 @inlined
