@@ -16,6 +16,7 @@ from core.games.queens.rules import board_after, on_board
 from core.kernels import inlined, kernel
 
 BARRED = 2**30  # the cost of a blocked cell: more than any real one
+NO_BOARD = 2**62  # the conflicts of a board that has yet to be found
 
 
 class Board(NamedTuple):
@@ -96,18 +97,28 @@ def is_blocked(blocked: np.ndarray, size: int, column: int, row: int) -> bool:
     return rank < len(blocked) and blocked[rank] == column * size + row
 
 
+@inlined
+def next_open(blocked: np.ndarray, size: int, column: int, row: int) -> int:
+    """The first row from this one on, and round, that is not blocked."""
+    while is_blocked(blocked, size, column, row):
+        row = row + 1 if row + 1 < size else 0
+    return row
+
+
 @kernel
-def column_costs(board: Board, load: np.ndarray, column: int, costs: np.ndarray) -> int:
-    """Fill `costs` with what a queen would cost in each row of the column, and return the least."""
+def step_off_blocked(board: Board, rows: np.ndarray) -> None:
+    for queen, column in enumerate(board.columns):
+        rows[queen] = next_open(board.blocked, board.size, column, rows[queen])
+
+
+@kernel
+def column_costs(board: Board, load: np.ndarray, column: int, costs: np.ndarray) -> None:
+    """Fill `costs` with what a queen would cost in each row of the column."""
     size, blocked = board.size, board.blocked
     for row in range(size):
         costs[row] = cost(load, size, column, row)
     for rank in range(_rank(blocked, column * size), _rank(blocked, (column + 1) * size)):
         costs[blocked[rank] - column * size] = BARRED
-    least = BARRED
-    for row in range(size):
-        least = min(least, costs[row])
-    return least
 
 
 @kernel

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.games.queens.board import Board, column_costs, counters, lines_of, named
+from core.games.queens.board import BARRED, Board, column_costs, counters, lines_of, named
 from core.kernels import inlined, kernel
 
 MAX_CELLS = 2**20
-MAX_PRICES = 6_000_000
+MAX_PRICES = 2**23
 UNIT = 1024  # the price of one conflict; prices are whole numbers, so bounds are exact
 ROW = 3  # where a cell has its row, after its three lines
+QUEEN, CONFLICTS, MOVES = range(3)  # the places of an entry of the path
 
 COUNTERS = named(
     "listed",  # queens whose cells are listed
@@ -32,10 +33,11 @@ COUNTERS = named(
 class Tree(NamedTuple):
     cells: np.ndarray  # [queen, index, 4] three lines and the row; open cells first, a placed queen's at 0
     wishes: np.ndarray  # [queen] as in Board
+    widths: np.ndarray  # [queen] how many cells it has
     open: np.ndarray  # [depth, queen] how many of its cells are open; 0 once it is placed
     path: np.ndarray  # [depth, 3] the queen placed there; the conflicts and the moves before it
     toll: np.ndarray  # [line] UNIT * its load
-    prices: np.ndarray  # [depth, aim, line] at least the toll
+    prices: np.ndarray  # [depth, line] at least the toll
     cheapest: np.ndarray  # [queen] the price of its cheapest open cell
     users: np.ndarray  # [line] the open cells on it
     shared: np.ndarray  # the lines that have more than one
@@ -55,10 +57,11 @@ def plant(board: Board) -> Tree | None:
     return Tree(
         cells=np.empty((queens, width, 4), np.uint32),
         wishes=board.wishes,
+        widths=np.zeros(queens, np.int32),
         open=np.empty((queens + 1, queens), np.int32),
         path=np.zeros((queens + 1, 3), np.int64),
         toll=np.zeros(lines, np.int64),
-        prices=np.zeros((queens + 1, 2, lines), np.int64),
+        prices=np.zeros((queens + 1, lines), np.int64),
         cheapest=np.empty(queens, np.int64),
         users=np.empty(lines, np.int32),
         shared=np.empty(lines, np.uint32),
@@ -70,15 +73,15 @@ def plant(board: Board) -> Tree | None:
 
 
 @kernel
-def list_cells(board: Board, tree: Tree, widths: np.ndarray, work: int) -> bool:
-    """List the next queens' cells, and their number in `widths`. Returns whether all are listed."""
-    queens, count = len(board.columns), tree.count
+def list_cells(board: Board, tree: Tree, work: int) -> bool:
+    """List the next queens' cells. Returns whether all are listed."""
+    queens, count, widths = len(board.columns), tree.count, tree.widths
+    tree.path[0, CONFLICTS] = board.conflicts
     costs, spread = np.empty(board.size, np.int32), np.empty(queens, np.int32)
     while work > 0 and count.listed < queens:
         queen, column = count.listed, np.int64(board.columns[count.listed])
-        least = column_costs(board, board.load, column, costs)
-        dearest, ties = _cut_off(costs, least, spread)
-        widths[queen] = 0
+        column_costs(board, board.load, column, costs)
+        dearest, ties = _cut_off(costs, spread)
         for row in range(board.size):
             ties -= costs[row] == dearest
             if costs[row] < dearest or (costs[row] == dearest and ties >= 0) or row == board.wishes[queen]:
@@ -90,9 +93,11 @@ def list_cells(board: Board, tree: Tree, widths: np.ndarray, work: int) -> bool:
 
 
 @kernel
-def _cut_off(costs: np.ndarray, least: int, spread: np.ndarray) -> tuple[int, int]:
+def _cut_off(costs: np.ndarray, spread: np.ndarray) -> tuple[int, int]:
     """The highest cost worth considering, and how many cells of that cost are needed."""
-    queens = len(spread)
+    queens, least = len(spread), BARRED
+    for cost in costs:
+        least = min(least, cost)
     spread[:] = 0
     for cost in costs:
         if cost - least < queens:

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from core.game import Game, Outcome
 from core.games.queens import reasons, rules
@@ -11,7 +11,7 @@ from core.games.queens.presets import PRESETS
 from core.i18n import _
 
 WHOLE_PLAN = TypeAdapter(
-    Annotated[list[Step], Field(strict=True, fail_fast=True)], config={"defer_build": True}
+    Annotated[list[Step], Field(strict=True, fail_fast=True)], config=ConfigDict(defer_build=True)
 )
 
 

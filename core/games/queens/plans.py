@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from core.schema import CLOSED, Whole
 
-LONG_PLAN = 1000  # steps; up to here a plan is a plain list
+LONG_PLAN = 500  # steps; up to here a plan is a plain list
 MAX_NUMBER = 10**9  # a step may be off the board, which is the referee's business, but it must fit an array
 
 Number = Annotated[Whole, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]

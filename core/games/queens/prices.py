@@ -7,7 +7,8 @@ refunds is a lower bound, whatever the prices. A cell that is dearer than its qu
 than the room left under the allowance can be closed. Prices rise where queens crowd and fall where none
 come, which drives the bound towards that of the linear programme.
 
-The search for the nearest board also charges MOVE for every cell off its queen's wished row.
+The search for the nearest board also charges a price, `move`, for every cell off its queen's wished row,
+and its allowance covers the conflicts and the moves together.
 """
 
 import numpy as np
@@ -15,9 +16,9 @@ import numpy as np
 from core.games.queens.candidates import ROW, UNIT, Tree
 from core.kernels import inlined, kernel
 
-MOVE = UNIT // 2
-MOMENTUM = 0.5
-AIM = UNIT // 2
+MOMENTUM = 0.8  # the share of a price's last change that carries into the next
+OVERSHOOT = UNIT // 4  # how far past the allowance each change of prices aims
+MAX_WORK = 4_000_000  # for one node, so that a slice stays short
 MAX_SURCHARGE = UNIT * 2**11  # keeps every sum far from overflow
 
 
@@ -83,7 +84,7 @@ def haggle(tree: Tree, prices: np.ndarray, move: int, allowance: int, crowding: 
     for line in range(tree.count.lines + 1):
         prices[line] = max(prices[line], toll[line]) if tree.users[line] > 1 else toll[line]
         demand[line], heading[line] = 0, 0
-    last_work = tree.count.work - 2_000_000
+    last_work = tree.count.work - MAX_WORK
     while True:
         bound, length = shop(tree, prices, move), 0.0
         for line in shared:
@@ -101,7 +102,7 @@ def haggle(tree: Tree, prices: np.ndarray, move: int, allowance: int, crowding: 
         if rounds == 0 or length < 0.01 or tree.count.work < last_work:
             close_dear_cells(tree, prices, move, allowance - bound)
             return True
-        stride = (allowance + AIM - bound) / length
+        stride = (allowance + OVERSHOOT - bound) / length
         for line in shared:
             surcharge = prices[line] - toll[line] + int(stride * heading[line])
             prices[line] = toll[line] + min(max(surcharge, 0), MAX_SURCHARGE)

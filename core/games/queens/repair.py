@@ -13,6 +13,7 @@ import numpy as np
 from core.chance import below, generator
 from core.games.queens.board import (
     BARRED,
+    NO_BOARD,
     Board,
     column_costs,
     cost,
@@ -20,6 +21,7 @@ from core.games.queens.board import (
     is_blocked,
     lift,
     named,
+    next_open,
     put,
 )
 from core.kernels import inlined, kernel
@@ -60,10 +62,14 @@ def start_walk(board: Board, seed: int) -> Walk:
 @kernel
 def _grant_wishes(board: Board, walk: Walk) -> None:
     size, columns, rows, load, count = board.size, board.columns, walk.rows, walk.load, walk.count
-    count.conflicts, count.fewest = board.conflicts, 2**62
+    count.conflicts, count.fewest = board.conflicts, NO_BOARD
+    whole = True
     for queen, row in enumerate(rows):
         if row >= 0:
             count.conflicts += put(load, size, columns[queen], row)
+        whole &= row >= 0
+    if whole:
+        _remember(walk)
     # The most attacked go first, which lets more of the others stay.
     for tolerated in range(2, -1, -1):
         for queen, row in enumerate(rows):
@@ -125,10 +131,7 @@ def _construct(board: Board, walk: Walk, work: int) -> int:
             count.empties -= 1
             empty[chosen] = empty[count.empties]
         else:
-            row = below(walk.chance, size)
-            while is_blocked(board.blocked, size, column, row):
-                row = (row + 1) % size
-                work -= TRY_WORK
+            row = next_open(board.blocked, size, column, below(walk.chance, size))
         walk.rows[queen] = row
         count.conflicts += put(load, size, column, row)
     return work

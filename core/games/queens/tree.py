@@ -8,25 +8,24 @@ makes a conflict.
 
 import numpy as np
 
-from core.games.queens.candidates import ROW, UNIT, Tree
-from core.games.queens.prices import MOVE, close_dear_cells, haggle, price_of, shop, swap_cells
+from core.games.queens.candidates import CONFLICTS, MOVES, QUEEN, ROW, UNIT, Tree
+from core.games.queens.prices import close_dear_cells, haggle, price_of, shop, swap_cells
 from core.kernels import inlined, kernel
 
 PAUSED, FOUND, EXHAUSTED = range(3)
-QUEEN, CONFLICTS, MOVES = range(3)  # the places of a path's entry
-FEWEST, NEAREST = range(2)  # the aims, each with its own prices
+# Rounds of haggling over the prices. A node starts from its parent's, so it needs fewer.
 ROOT_ROUNDS = 60
 ROUNDS = 12
 
 
 @kernel
-def restart(tree: Tree, widths: np.ndarray, conflicts: int, limit: int, moves: int) -> None:
-    """Go back to the root, which has these conflicts, with all its cells open and new limits."""
+def restart(tree: Tree, limit: int, moves: int) -> None:
+    """Go back to the root, with all its cells open and new limits."""
     while tree.count.depth > 0:
         _unplace(tree)
-    for queen, width in enumerate(widths):
+    for queen, width in enumerate(tree.widths):
         tree.open[0, queen] = width
-    tree.path[0, CONFLICTS], tree.count.limit, tree.count.moves = conflicts, limit, moves
+    tree.count.limit, tree.count.moves = limit, moves
 
 
 @kernel
@@ -61,12 +60,16 @@ def _narrow(tree: Tree) -> bool:
         return False
     if waiting == 0 or (fewest == 1 and depth > 0):
         return True
+    move = _price_of_a_move(tree)
     rounds = ROUNDS if depth else ROOT_ROUNDS
-    if moves < waiting and not haggle(
-        tree, tree.prices[depth, NEAREST], np.int64(MOVE), UNIT * slack + MOVE * moves, slack > 0, rounds
-    ):
-        return False
-    return haggle(tree, tree.prices[depth, FEWEST], free, UNIT * slack, slack > 0, rounds)
+    return haggle(tree, tree.prices[depth], move, UNIT * slack + move * moves, slack > 0, rounds)
+
+
+@inlined
+def _price_of_a_move(tree: Tree) -> int:
+    """Nothing, if the limit would let every waiting queen move."""
+    depth = tree.count.depth
+    return UNIT if tree.count.moves - tree.path[depth, MOVES] < len(tree.wishes) - depth else 0
 
 
 @kernel
@@ -97,18 +100,16 @@ def _choose(tree: Tree) -> int:
     """Pick a cell on the tightest column or row, bring it to the front, and return its queen."""
     depth, count = tree.count.depth, tree.count
     waiting = len(tree.wishes) - depth
-    fewest, empty_rows = _survey(tree)
-    rows_matter = empty_rows <= waiting
-    nearest = count.moves - tree.path[depth, MOVES] < waiting
-    prices, move = tree.prices[depth, np.int64(nearest)], MOVE * nearest
+    rows_matter = _survey(tree)[1] <= waiting
+    prices, move = tree.prices[depth], _price_of_a_move(tree)
     least, chosen, chosen_index = 2**62, 0, 0
     for queen in range(len(tree.wishes)):
         width = tree.open[depth, queen]
         for index in range(width):
             row = tree.cells[queen, index, 0]
             choices = min(width, tree.users[row]) if rows_matter and tree.toll[row] == 0 else width
-            if nearest and choices > 1 and tree.cells[queen, index, ROW] != tree.wishes[queen]:
-                choices += 4096
+            if move and choices > 1 and tree.cells[queen, index, ROW] != tree.wishes[queen]:
+                choices += 4096  # wished cells are decided first
             rank = (choices << 40) + price_of(tree, prices, move, queen, index) - tree.cheapest[queen]
             if rank < least:
                 least, chosen, chosen_index = rank, queen, index
@@ -128,9 +129,8 @@ def _place(tree: Tree, queen: int) -> None:
         tree.toll[tree.cells[queen, 0, place]] += UNIT
     for other in range(len(tree.wishes)):
         tree.open[depth + 1, other] = 0 if other == queen else tree.open[depth, other]
-    for aim in (FEWEST, NEAREST):
-        for line in range(tree.count.lines + 1):
-            tree.prices[depth + 1, aim, line] = tree.prices[depth, aim, line]
+    for line in range(tree.count.lines + 1):
+        tree.prices[depth + 1, line] = tree.prices[depth, line]
     tree.count.depth += 1
 
 
