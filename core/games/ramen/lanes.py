@@ -42,6 +42,20 @@ ROUTER = np.dtype(
 )
 
 
+@kernel
+def copy(lot: Record, source: Record, target: Record) -> None:
+    """Only as much as the lot uses. Assigning so large a record would take LLVM seconds to compile."""
+    target.score, target.lane_cells = source.score, source.lane_cells
+    for shop in range(lot.shops):
+        for field in range(3):
+            target.spots[shop, field] = source.spots[shop, field]
+    for cell in range(lot.height * MAX_SIDE):
+        target.users[cell], target.onward[cell] = source.users[cell], source.onward[cell]
+    for line in range(MAX_SIDE):
+        target.room[line], target.lanes[line] = source.room[line], source.lanes[line]
+        target.room_columns[line] = source.room_columns[line]
+
+
 @inlined
 def door_of(spot: Spot) -> int:
     return spot.door_y * MAX_SIDE + spot.door_x

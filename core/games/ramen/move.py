@@ -155,7 +155,7 @@ def _passes(layout: Record, site: Record, cell: int) -> bool:
 
 @inlined
 def _next_spot(lot: Record, layout: Record, site: Record, move: Record, chance: np.ndarray) -> Spot:
-    """The best spot of the next few shops that fit. Those that do not fit leave the pool, as does the winner."""
+    """The best spot of the next few shops that fit. Misfits leave the pool, and so does the winner."""
     least, best = NO_SPOT, spot_at(lot, UNPLACED, 0, 0, 0)
     rivals = 0
     while move.pool_size and rivals < RIVALS:

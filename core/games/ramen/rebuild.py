@@ -21,7 +21,7 @@ import numpy as np
 from core.chance import generator, uniform
 from core.game import Plan
 from core.games.ramen.instance import MAX_SHOPS, Ramen
-from core.games.ramen.lanes import CELLS, LAYOUT, ROUTER, build, connect, door_of, flip
+from core.games.ramen.lanes import CELLS, LAYOUT, ROUTER, build, connect, copy, door_of, flip
 from core.games.ramen.move import MOVE, WHOLE_LOT, recreate, ruin
 from core.games.ramen.packed import (
     TURN,
@@ -119,14 +119,15 @@ def _lay_out(lot: Record, layouts: np.ndarray, router: Record, spots: np.ndarray
         for x in range(lot.width):
             if has(lot.floor, x, y):
                 flip(layout, x, y, 1, 1)
-    for shop in range(len(spots)):
+    for shop in range(lot.shops):
         layout.spots[shop, TURN] = UNPLACED
         if spots[shop, TURN] != UNPLACED:
             build(lot, layout, spot_in(lot, spots, shop))
     for shop in range(lot.shops):
         if spots[shop, TURN] != UNPLACED:
             connect(lot, layout, router, door_of(spot_in(lot, spots, shop)), CELLS)
-    layouts[CURRENT] = layouts[BEST] = layout
+    copy(lot, layout, layouts[CURRENT])
+    copy(lot, layout, layouts[BEST])
 
 
 @kernel
@@ -148,13 +149,14 @@ def _anneal(
         ruin(lot, trial, site, move, router)
         if recreate(lot, trial, site, move, router, needed):
             if trial.score > layouts[BEST].score:
-                layouts[BEST] = trial
+                copy(lot, trial, layouts[BEST])
             outline = _outline(lot, trial)
             penalty = LANE_PENALTY * (trial.lane_cells - current.lane_cells)
             if move.gain - penalty - OUTLINE_PENALTY * (outline - schedule.outline) >= needed:
-                layouts[CURRENT], schedule.outline = trial, outline
+                copy(lot, trial, current)
+                schedule.outline = outline
                 continue
-        layouts[TRIAL] = current
+        copy(lot, current, trial)
 
 
 @inlined
