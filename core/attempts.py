@@ -40,10 +40,10 @@ def find(device: str, attempt_id: str) -> Attempt | None:
     return attempt if attempt and attempt.device == device else None
 
 
-def recent(device: str, limit: int, offset: int = 0, **matching: str) -> list[Attempt]:
+def recent(device: str, limit: int, **matching: str) -> list[Attempt]:
     query = select(Attempt).filter_by(device=device, **matching).order_by(Attempt.updated.desc())
     with reading() as session:
-        return list(session.scalars(query.limit(limit).offset(offset)))
+        return list(session.scalars(query.limit(limit)))
 
 
 def personal_bests(device: str) -> dict[str, int]:

@@ -4,7 +4,10 @@ from core.i18n import _
 
 
 class ParlourError(Exception):
-    pass
+    @property
+    def reason(self) -> str:
+        """The message for someone who can see where it happened."""
+        return str(self)
 
 
 class InvalidInput(ParlourError, ValueError):
@@ -17,4 +20,8 @@ class IllegalStep(ParlourError):
     def __init__(self, number: int, reason: str) -> None:
         super().__init__(_("Step {number}: {reason}", number=number, reason=reason))
         self.number = number
-        self.reason = reason
+        self._reason = reason
+
+    @property
+    def reason(self) -> str:
+        return self._reason

@@ -77,7 +77,7 @@ class Game(ABC, Generic[InstanceT, StepT]):
         return None
 
     def visible(self, instance: InstanceT, plan: Sequence[StepT]) -> InstanceT:
-        """The instance as far as a player who has made these steps may see it."""
+        """What a player who has made these steps may see: the instance itself, unless it hides something."""
         return instance
 
     def idle_score(self, instance: InstanceT) -> int | None:

@@ -41,7 +41,7 @@ def make_moves(attempt: Attempt, moves: Sequence[Move]) -> str | None:
             _make(attempt, move)
             refusal = None
         except ParlourError as fault:
-            refusal = fault.reason if isinstance(fault, IllegalStep) else str(fault)
+            refusal = fault.reason
     return refusal
 
 
@@ -60,11 +60,15 @@ def seen(attempt: Attempt) -> Instance:
 
 
 def has_secrets(attempt: Attempt) -> bool:
-    return seen(attempt) != attempt.instance
+    return not attempt.saw_best and _hides(attempt.instance, attempt.legal_plan)
 
 
 def is_face_down(instance: Instance) -> bool:
-    return game_of(instance).visible(instance, []) != instance
+    return _hides(instance, [])
+
+
+def _hides(instance: Instance, plan: Plan) -> bool:
+    return game_of(instance).visible(instance, plan) is not instance
 
 
 def may_go_back(attempt: Attempt) -> bool:

@@ -48,7 +48,7 @@ class Range(NamedTuple):
 class StepReview:
     index: int  # the number of steps before it
     step: Any
-    reachable: int  # the best known score before it
+    reachable: Range  # the best score before it
     loss: Range
     grade: Grade
     better: Any  # the step that the best known plan takes instead, if this one surely lost
@@ -99,7 +99,9 @@ def review(
     for index, step in enumerate(plan):
         loss = Range(max(0, lows[index] - highs[index + 1]), highs[index] - lows[index + 1])
         better = game.step_at(positions[index].plan, index) if loss.low else None
-        steps.append(StepReview(index, step, lows[index], loss, _grade(loss, distance), better))
+        steps.append(
+            StepReview(index, step, Range(lows[index], highs[index]), loss, _grade(loss, distance), better)
+        )
     stopping_loss = None if score is None else Range(lows[-1] - score, highs[-1] - score)
     return Review(score, positions[0], steps, stopping_loss)
 

@@ -1,0 +1,1 @@
+"""One short file a page. What they share is in `parts`."""

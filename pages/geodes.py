@@ -1,0 +1,3 @@
+from pages.parts.play.page import game_page
+
+game_page("geodes")

@@ -1,0 +1,90 @@
+"""Paste or upload blueprint text, get every optimum and the two totals, and play any of them."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import streamlit as st
+
+from core.errors import InvalidInput
+from core.files import read_instances
+from core.games.geodes.game import GAME
+from core.games.geodes.instance import MAX_MINUTES, USUAL_MINUTES, Blueprint, Geodes
+from core.i18n import _
+from core.jobs import QUEUE, Report
+from core.puzzles import Puzzle
+from pages.parts.play.opening import open_puzzle
+from pages.parts.play.solving import POLL_SECONDS, Waiting, solver_user
+from pages.parts.web.guard import guarded
+from pages.parts.web.surface import received, surface
+from pages.parts.web.templates import render
+
+EXAMPLE = (
+    "Blueprint 1: Each ore robot costs 3 ore. Each clay robot costs 2 ore. Each obsidian robot costs 2 ore"
+    " and 9 clay. Each geode robot costs 3 ore and 8 obsidian."
+)
+
+
+@dataclass
+class Pasted:
+    instances: Sequence[Geodes]
+    waiting: Waiting[list[tuple[int, int]]]  # each one's score and bound
+
+
+def blueprints() -> None:
+    with st.expander(_("Solve your own blueprints"), icon=":material/content_paste:"):
+        with st.form("blueprints-form", border=False):
+            text = st.text_area(_("Blueprint text"), placeholder=EXAMPLE)
+            file = st.file_uploader(_("Or a file of it"))
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                minutes = st.number_input(_("Minutes"), 1, MAX_MINUTES, USUAL_MINUTES, width=150)
+                submitted = st.form_submit_button(_("Solve"))
+        if submitted:
+            st.session_state.pop("pasted", None)
+            with guarded(file and file.name):
+                st.session_state["pasted"] = _submit(file.getvalue() if file else text.encode(), minutes)
+        if "pasted" in st.session_state:
+            _show(st.session_state["pasted"])
+
+
+def _submit(content: bytes, minutes: int) -> Pasted:
+    if content.lstrip().startswith(b"{"):
+        raise InvalidInput(_("This is JSON. Open puzzle files with Share, above the board."))
+    instances = [instance for instance in read_instances(content, minutes) if isinstance(instance, Geodes)]
+    costs = [instance.blueprint for instance in instances]
+    job = QUEUE.submit(solver_user(), secrets.token_hex(), lambda report: _solve_all(costs, minutes, report))
+    return Pasted(instances, Waiting(job))
+
+
+def _solve_all(costs: Sequence[Blueprint], minutes: int, report: Report) -> list[tuple[int, int]]:
+    from core.games.geodes.batch import Batch  # numba stays out of the first page
+
+    batch = Batch(costs, minutes)
+    for _slice in batch.run():
+        if not report(batch.proven / len(costs)):
+            break
+    return list(zip(batch.scores.tolist(), batch.bounds.tolist(), strict=True))
+
+
+def _show(pasted: Pasted) -> None:
+    if received("blueprints"):
+        pasted.waiting.stop()
+    results = pasted.waiting.answer()
+    if results is None:
+        html = render("play/working.html", text=_("Thinking…"), share=pasted.waiting.job.progress or 0)
+        surface("blueprints", html, poll_seconds=POLL_SECONDS)
+        return
+    scores, bounds = zip(*results, strict=True)
+    totals = GAME.totals(pasted.instances, scores)
+    surface("blueprints", render("boards/geodes/totals.html", totals=totals, proven=scores == bounds))
+    names = [instance.name for instance in pasted.instances]
+    columns = {_("Blueprint"): names, _("Best"): scores} | (
+        {} if scores == bounds else {_("At most"): bounds}
+    )
+    st.dataframe(columns, hide_index=True, height="auto")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.selectbox(
+            _("Blueprint"), range(len(names)), format_func=lambda index: str(names[index]), width=220
+        )
+        if st.button(_("Play this puzzle")):
+            open_puzzle(Puzzle(pasted.instances[chosen]))

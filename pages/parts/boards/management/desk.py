@@ -1,0 +1,81 @@
+"""The figures that the company board shows, worked out for its templates."""
+
+from typing import Any, NamedTuple
+
+from core.errors import InvalidInput
+from core.games.management import offers, rules
+from core.games.management.instance import Management
+from core.games.management.offers import Offer
+from core.games.management.rules import State
+from pages.parts.boards.contract import Scene
+
+AMOUNTS = ("part_time", "full_time", "units", "flyers", "ask")
+
+
+class Company(NamedTuple):
+    turn: int  # the one shown, from 1
+    state: State
+    power: int
+    settlement: int
+    score: int
+
+
+class Tile(NamedTuple):
+    wish: dict[str, str]
+    offer: Offer
+    hinted: bool
+    adjusted: Offer | None  # while its amounts are being set, what they would do
+
+
+class TurnOnOffer(NamedTuple):
+    index: int
+    hire: Tile
+    research: Tile
+    wait: Tile
+    buy: list[Tile]  # by product
+    sell: list[Tile]  # by market
+    peek: int | None  # the index of the turn opened in the calendar
+
+
+def company(instance: Management, state: State, with_cards: bool) -> Company:
+    """`with_cards` shows it as the player finds it on the coming turn."""
+    playing = with_cards and state.turn < instance.turns
+    shown = rules.apply_cards(instance, state) if playing else state
+    staff = state.staff
+    return Company(
+        state.turn + playing,
+        shown,
+        rules.power(instance, staff),
+        rules.settlement(instance, staff),
+        rules.score(instance, state),
+    )
+
+
+def turn_on_offer(scene: Scene[Management], state: State) -> TurnOnOffer | None:
+    instance, view = scene.instance, scene.view
+    if state.turn == instance.turns:
+        return None
+
+    def tile(**wish: str) -> Tile:
+        amounts = {name: view[name] for name in AMOUNTS if name in view}
+        adjusted = _offer(instance, state, wish | amounts) if view.get("adjust") == wish else None
+        hinted = scene.hint is not None and wish.items() <= scene.hint.items()
+        return Tile(wish, offers.offer(instance, state, wish), hinted, adjusted)
+
+    peek = view.get("peek")
+    return TurnOnOffer(
+        state.turn,
+        tile(do="hire"),
+        tile(do="research"),
+        tile(do="wait"),
+        [tile(do="buy", product=product.name) for product in instance.products],
+        [tile(do="sell", product=market.product, region=market.region) for market in instance.markets],
+        peek if type(peek) is int and 0 <= peek < instance.turns else None,
+    )
+
+
+def _offer(instance: Management, state: State, wish: dict[str, Any]) -> Offer:
+    try:
+        return offers.offer(instance, state, wish)
+    except InvalidInput as fault:
+        return Offer(None, fault.reason)

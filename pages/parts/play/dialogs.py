@@ -1,0 +1,123 @@
+"""What the buttons above a board open: puzzles, rules, the editor, and sharing."""
+
+import secrets
+from dataclasses import replace
+
+import streamlit as st
+
+from core import attempts, links
+from core.files import read_instance, read_plan, to_text
+from core.games import game_named, instance_from
+from core.i18n import _
+from core.moves import has_secrets, rewrite, seen
+from core.puzzles import MAX_SEED, Puzzle, daily_puzzle, preset_puzzle
+from core.schema import Instance
+from core.store.records import Attempt
+from pages.parts import visitor
+from pages.parts.boards import BOARDS
+from pages.parts.play.opening import open_attempt, open_puzzle
+from pages.parts.web.guard import guarded, notice
+from pages.parts.web.surface import received, surface
+from pages.parts.web.templates import render
+
+
+def choose(attempt: Attempt) -> None:
+    name, game = attempt.game, game_named(attempt.game)
+    presets = sorted(game.presets.items(), key=lambda preset: preset[0] != game.default_preset)
+    listing = st.container()
+    seed = st.number_input(
+        _("Seed for a new deal"),
+        0,
+        MAX_SEED,
+        None,
+        placeholder=_("Random"),
+        help=_("The same seed deals the same puzzle."),
+    )
+    options = BOARDS[name].options()
+    for move in received("presets"):
+        if move.kind == "daily":
+            puzzle = daily_puzzle(name, visitor.today())
+        elif move.kind == "deal":
+            puzzle = preset_puzzle(name, str(move.value), secrets.randbelow(10**6) if seed is None else seed)
+        else:
+            puzzle = preset_puzzle(name, str(move.value))
+        open_puzzle(replace(puzzle, instance=instance_from(puzzle.instance.to_json() | options)))
+    with listing:
+        surface("presets", render("play/presets.html", presets=presets, lesson=next(iter(game.presets))))
+
+
+def rules(attempt: Attempt) -> None:
+    show_rules(attempt.game)
+    if st.button(_("Learn with a guided puzzle"), icon=":material/school:", type="primary"):
+        open_puzzle(preset_puzzle(attempt.game, next(iter(game_named(attempt.game).presets))))
+
+
+def show_rules(game: str) -> None:
+    surface("rules", render("play/rules.html", board=BOARDS[game]))
+
+
+def edit(attempt: Attempt) -> None:
+    attempt = _saved(attempt)
+    if has_secrets(attempt):
+        notice(_("Cards that are still face down are left out here."), "info")
+    name = st.text_input(_("Name"), attempt.instance.name or "", max_chars=80)
+    data = BOARDS[attempt.game].editor(seen(attempt)) | {"game": attempt.game, "name": name.strip() or None}
+    if st.button(_("Play this puzzle"), type="primary"):
+        _open_own(instance_from(data))
+
+
+def share(attempt: Attempt) -> None:
+    attempt = _saved(attempt)
+    if has_secrets(attempt):
+        notice(_("Links and downloads wait until the cards are turned over."), "info")
+    else:
+        _offer_link(attempt)
+        _offer_downloads(attempt)
+    _take_uploads(attempt)
+
+
+def _offer_link(attempt: Attempt) -> None:
+    with_plan = st.toggle(_("With my plan to beat"), disabled=not attempt.legal_plan)
+    with guarded():
+        token = links.pack(attempt.instance, attempt.legal_plan if with_plan else None)
+        st.code(visitor.link_to(attempt.game, p=token), language=None)
+
+
+def _offer_downloads(attempt: Attempt) -> None:
+    with st.container(horizontal=True):
+        for label, kind, data in (
+            (_("Download the puzzle"), "puzzle", attempt.instance.to_json()),
+            (_("Download my plan"), "plan", attempt.legal_plan),
+        ):
+            name = f"{attempt.game}-{kind}.json"
+            st.download_button(
+                label, to_text(data), name, "application/json", on_click="ignore", icon=":material/download:"
+            )
+    if attempt.last_legal is not None:
+        st.caption(_("Your layout breaks a rule just now, so the last legal one is used."))
+
+
+def _take_uploads(attempt: Attempt) -> None:
+    if file := st.file_uploader(_("Open a puzzle file"), key=f"puzzle-file-{attempt.id}"):
+        with guarded(file.name):
+            _open_own(read_instance(file.getvalue(), attempt.game))
+    if file := st.file_uploader(
+        _("Open a plan for this puzzle"), key=f"plan-file-{attempt.id}", disabled=has_secrets(attempt)
+    ):
+        with guarded(file.name):
+            plan = read_plan(attempt.instance, file.getvalue())
+            game_named(attempt.game).referee(attempt.instance, plan)
+            with attempts.changing(visitor.device(), attempt.id) as changed:
+                rewrite(changed, plan)
+            st.session_state.pop("desk", None)
+            open_attempt(attempt)
+
+
+def _open_own(instance: Instance) -> None:
+    BOARDS[instance.game].check(instance)
+    open_puzzle(Puzzle(instance))
+
+
+def _saved(attempt: Attempt) -> Attempt:
+    """Moves rerun only the board, so the page's copy of the attempt may be behind."""
+    return attempts.find(visitor.device(), attempt.id) or attempt

@@ -1,0 +1,112 @@
+"""Who is at the other end: a random token kept in their browser, and their language. There are no accounts."""
+
+from datetime import date, datetime, timedelta, timezone
+from functools import cache
+from typing import Annotated, Any
+from urllib.parse import urlencode, urljoin, urlsplit
+
+import streamlit as st
+from pydantic import Field, ValidationError
+
+from core import i18n
+from core.i18n import LANGUAGES, _
+from core.limits import Caller
+from core.network import local_addresses
+from core.puzzles import digest
+from core.schema import Model
+from pages.parts.web import assets
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class _Browser(Model):
+    token: Annotated[str, Field(pattern="^[0-9a-f]{48}$")]
+    languages: tuple[str, ...]
+
+
+def recognise() -> bool:
+    """Whether the browser has answered yet. It does so a moment after a session's first run."""
+    state = st.session_state
+    if "device" not in state:
+        _meet(state.get("visitor", {}).get("browser"))
+    chosen = state.get("language-switch")
+    switched = chosen is not None and chosen != state["language"]
+    if switched:
+        state["language"] = chosen
+    speak_their_language()
+    data = {
+        "styles": assets.STYLE_SHEETS,
+        "known": "device" in state,
+        "language": i18n.language.get(),
+        "chosen": chosen if switched else None,
+    }
+    _component()(key="visitor", data=data, on_browser_change=lambda: None)
+    return "device" in state
+
+
+def device() -> str:
+    return st.session_state["device"]
+
+
+def caller() -> Caller:
+    return Caller(device(), st.context.ip_address or "")
+
+
+def speak_their_language() -> None:
+    i18n.language.set(st.session_state.get("language", "en"))
+
+
+def language_switch() -> None:
+    current = i18n.language.get()
+    st.segmented_control(
+        "Language · 言語 · 语言",
+        LANGUAGES,
+        default=st.session_state["first-language"],
+        required=True,
+        format_func=LANGUAGES.__getitem__,
+        key="language-switch",
+        label_visibility="collapsed",
+    )
+    if current != "en":
+        st.caption(_("This language is model-translated."))
+
+
+def zone() -> timezone:
+    return timezone(timedelta(minutes=-(st.context.timezone_offset or 0)))
+
+
+def local_time(moment: float) -> str:
+    return datetime.fromtimestamp(moment, zone()).strftime("%Y-%m-%d %H:%M")
+
+
+def today() -> date:
+    return datetime.now(zone()).date()
+
+
+def link_to(page: str, **query: str) -> str:
+    """A page's address as other devices should use it."""
+    here = urlsplit(st.context.url or "http://localhost/")
+    if here.hostname in LOOPBACK and serves_network():
+        here = here._replace(netloc=f"{next(iter(local_addresses()), here.hostname)}:{here.port or 80}")
+    return urljoin(here.geturl(), page) + (f"?{urlencode(query)}" if query else "")
+
+
+def serves_network() -> bool:
+    return st.get_option("server.address") not in LOOPBACK
+
+
+def _meet(answer: object) -> None:
+    try:
+        browser = _Browser.model_validate(answer)
+    except ValidationError:
+        return
+    wanted = (tag.split("-")[0].lower() for tag in browser.languages)
+    language = next((code for code in wanted if code in LANGUAGES), "en")
+    st.session_state.update(
+        {"device": digest(browser.token), "language": language, "first-language": language}
+    )
+
+
+@cache
+def _component() -> Any:
+    return st.components.v2.component("visitor", js=assets.loader("web/visitor.js"), isolate_styles=False)

@@ -1,0 +1,116 @@
+// Paints Python's HTML and sends back the moves made on it. See surface.py.
+import { morph } from "./morph.js";
+import { Outbox } from "./outbox.js";
+
+const outboxes = new Map(); // by name, so that unsent moves outlive a remount
+const mounted = new WeakMap();
+
+export default async function paint({ parentElement, data, setTriggerValue }) {
+  const script = data.script && (await import(`../${data.script}`));
+  if (!outboxes.has(data.name)) outboxes.set(data.name, new Outbox());
+  if (mounted.get(parentElement)?.name !== data.name) {
+    mounted.get(parentElement)?.close();
+    mounted.set(parentElement, new Surface(parentElement, data.name, script));
+  }
+  const surface = mounted.get(parentElement);
+  surface.update(data, (batch) => setTriggerValue("moves", batch));
+  return () => surface.close();
+}
+
+class Surface {
+  constructor(parent, name, script) {
+    this.name = name;
+    this.outbox = outboxes.get(name);
+    this.root = Object.assign(document.createElement("div"), { className: "surface" });
+    parent.append(this.root);
+    this.drawing = script?.default(this.root, (move) => this.send(move));
+    this.root.addEventListener("click", (event) => this.click(event.target));
+    this.root.addEventListener("submit", (event) => this.submit(event));
+    this.root.addEventListener("input", (event) => this.preview(event.target.form));
+    this.ticker = setInterval(() => this.tick(), 100);
+  }
+
+  update(data, deliver) {
+    this.outbox.connect(deliver, (late) => (this.root.dataset.unsaved = late ? data.unsaved : ""));
+    this.outbox.acknowledge(data.acknowledged ?? []);
+    this.pollMs = data.poll && data.poll * 1000;
+    this.lastHeard = performance.now();
+    // A script may have drawn a move that Python then refused, so its surface is always repainted.
+    if (data.html !== this.html || this.drawing) {
+      const hadFocus = this.root.contains(document.activeElement);
+      const screen = this.root.firstElementChild;
+      morph(this.root, (this.html = data.html));
+      if (screen && screen !== this.root.firstElementChild) bringIntoView(this.root);
+      if (hadFocus && !this.root.contains(document.activeElement)) this.root.querySelector("[data-refocus]")?.focus({ preventScroll: true });
+      this.root.querySelectorAll("[data-centre]").forEach(centreInStrip);
+      this.paintedAt = performance.now();
+      this.tick();
+    }
+    this.drawing?.painted(this.outbox.pending);
+    this.root.dataset.pending = this.outbox.pending.length;
+  }
+
+  send(move) {
+    this.outbox.add(move);
+    this.root.dataset.pending = this.outbox.pending.length;
+  }
+
+  click(target) {
+    const button = target.closest("button[data-move]");
+    if (button) this.send(JSON.parse(button.dataset.move));
+    const stepper = target.closest("button[data-step]");
+    if (stepper) {
+      const input = stepper.parentElement.querySelector("input");
+      input.value ||= input.placeholder;
+      input.stepUp(Number(stepper.dataset.step));
+      this.preview(input.form);
+    }
+  }
+
+  submit(event) {
+    event.preventDefault();
+    const { kind, value } = JSON.parse(event.target.dataset.move);
+    this.send({ kind, value: { ...value, ...filledIn(event.target) } });
+  }
+
+  preview(form) {
+    if (form?.dataset.preview) this.send({ kind: "view", value: { ...JSON.parse(form.dataset.preview), ...filledIn(form) } });
+  }
+
+  tick() {
+    const now = performance.now();
+    if (this.pollMs && !document.hidden && now - this.lastHeard >= this.pollMs) {
+      this.lastHeard = now;
+      this.outbox.poll();
+    }
+    // The server keeps the clock; this only draws it between two of its answers.
+    for (const clock of this.root.querySelectorAll("[data-seconds-left]")) {
+      const left = Math.max(0, Math.ceil(clock.dataset.secondsLeft - (now - this.paintedAt) / 1000));
+      const shown = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+      if (clock.textContent !== shown) clock.textContent = shown;
+    }
+  }
+
+  close() {
+    clearInterval(this.ticker);
+    this.outbox.connect(null, null);
+    this.root.remove();
+    this.name = null;
+  }
+}
+
+function filledIn(form) {
+  const inputs = [...form.elements].filter((input) => input.name && input.value !== "");
+  return Object.fromEntries(inputs.map((input) => [input.name, input.type === "number" ? input.valueAsNumber : input.value]));
+}
+
+function centreInStrip(item) {
+  const strip = item.closest(".strip");
+  if (strip.centred === item) return;
+  strip.centred = item;
+  strip.scrollLeft = item.offsetLeft - Math.min(item.offsetWidth, (strip.clientWidth - item.offsetWidth) / 2);
+}
+
+function bringIntoView(element) {
+  if (element.getBoundingClientRect().top < 60) element.scrollIntoView();
+}

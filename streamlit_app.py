@@ -1,0 +1,54 @@
+"""The entry: navigation, start-up and shut-down."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import streamlit as st
+
+from core.i18n import _
+from core.jobs import QUEUE
+from core.warm import warming
+from pages.parts import visitor
+from pages.parts.boards import BOARDS
+from pages.parts.web import assets
+from pages.parts.web.guard import guarded, notice
+
+ICON = Path(__file__).parent / "pages" / "parts" / "web" / "icon.svg"
+
+
+def main() -> None:
+    st.set_page_config(page_icon=str(ICON), layout="wide")
+    st.logo(str(ICON))
+    known = visitor.recognise()
+    pages = [
+        st.Page("pages/home.py", title="Parlour", default=True),
+        *(st.Page(f"pages/{name}.py", title=_(board.title)) for name, board in BOARDS.items()),
+        st.Page("pages/lab.py", title=_("Solver lab")),
+        st.Page("pages/classroom.py", title=_("Class"), url_path="class"),
+        st.Page("pages/table.py", title=_("Table"), visibility="hidden"),
+        st.Page("pages/my_games.py", title=_("My games"), url_path="my-games"),
+    ]
+    page = st.navigation(pages, position="top")
+    if known:
+        body, footer = st.container(key="page"), st.container(key="footer")
+        with footer:
+            visitor.language_switch()
+        with body, guarded():
+            page.run()
+
+
+def apologise(fault: Exception) -> bool:
+    """Streamlit has already logged it."""
+    notice(_("Something went wrong on our side. Your saved games are safe; reload to go on."))
+    return True
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    with warming():
+        yield
+    QUEUE.stop_all()
+
+
+app = st.App(main, lifespan=lifespan, routes=[assets.route()], on_script_error=apologise)

@@ -1,0 +1,104 @@
+"""Playing Parlour's pages in Chromium, for browser tests and benchmarks."""
+
+import os
+import shutil
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+DESKTOP = {"viewport": {"width": 1280, "height": 860}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PATIENCE_MS = 90_000  # a first solve may have to compile
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def launch(playwright):
+    """The system's Chromium if there is one, else Playwright's own."""
+    names = (os.environ.get("PARLOUR_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    return playwright.chromium.launch(
+        executable_path=next(filter(None, map(shutil.which, names)), None), args=QUIET
+    )
+
+
+class Visitor:
+    """One person's browser, with its own storage."""
+
+    def __init__(self, browser, url, device=DESKTOP, **context):
+        self.url, self.errors, self.hosts, self.heard = url, [], set(), []
+        self.context = browser.new_context(**device, **context)
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("request", lambda request: self.hosts.add(urlsplit(request.url).hostname))
+        self.page.on(
+            "websocket", lambda socket: socket.on("framereceived", lambda frame: self.heard.append(frame))
+        )
+
+    def go(self, address):
+        self.page.goto(address if "://" in address else f"{self.url}/{address}")
+        self.page.locator(".stMain :is(.surface > *, .notice, input):visible").first.wait_for()
+        return self.settle()
+
+    def settle(self):
+        """Wait until every move is acknowledged and the script has run."""
+        self.page.wait_for_function(
+            """() => !document.querySelector('.surface[data-pending]:not([data-pending="0"])')
+                && document.querySelector('[data-test-script-state="notRunning"]')"""
+        )
+        return self
+
+    def press(self, name, exact=True):
+        self.page.get_by_role("button", name=name, exact=exact).first.click(force=False)
+        return self
+
+    def tap(self, selector):
+        """Even if it is marked as disabled: it then says why."""
+        self.page.locator(selector).first.dispatch_event("click")
+        return self
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+        return self
+
+    def figure(self, name):
+        return self.page.locator(f'[data-figure="{name}"]').first
+
+    def verdict(self, who):
+        return self.page.locator(f".verdict .{who} dd").first
+
+    def cell(self, x, y):
+        """Where a point of the ramen lot, in cells, is on the screen."""
+        return self.page.locator(".playing .lot").last.evaluate(
+            "(lot, [x, y]) => { const at = new DOMPoint(x * 40, y * 40).matrixTransform(lot.getScreenCTM());"
+            " return [at.x, at.y] }",
+            [x, y],
+        )
+
+    def drag_shop(self, shop, x, y, touch=False):
+        """From the tray, until its centre is at that point of the lot."""
+        item = self.page.locator(f'.tray [data-shop="{shop}"]').last
+        item.hover()
+        box = item.bounding_box()
+        self.drag((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), self.cell(x, y), touch)
+        return self.settle()
+
+    def drag(self, start, end, touch=False):
+        path = [[a + (b - a) * step / 5 for a, b in zip(start, end, strict=True)] for step in range(6)]
+        if touch:
+            screen = self.context.new_cdp_session(self.page)
+            for kind, (x, y) in zip(["touchStart"] + ["touchMove"] * 5, path, strict=True):
+                screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+            screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        else:
+            self.page.mouse.move(*start)
+            self.page.mouse.down()
+            self.page.mouse.move(*end, steps=5)
+            self.page.mouse.up()
+
+    def place_queen(self, column, row):
+        squares = self.page.locator(".playing .squares").last
+        side = squares.bounding_box()["width"] / int(squares.get_attribute("viewBox").split()[-1])
+        squares.click(position={"x": (column + 0.5) * side, "y": (row + 0.5) * side})
+        return self.settle()
