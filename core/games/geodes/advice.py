@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.games.geodes.instance import KINDS, Geodes, Kind, Step
-from core.games.geodes.rules import MINERAL_NAMES, ROBOT_NAMES, State, how_soon, state_after
+from core.games.geodes.rules import MINERAL_NAMES, MINUTES_TO_PAY_OFF, ROBOT_NAMES, how_soon, state_after
 from core.i18n import N_, _
 
 STEP_NAMES = {
@@ -14,70 +14,58 @@ STEP_NAMES = {
     "wait": N_("Wait"),
 }
 
-# A robot adds to the score only if at least this many minutes follow the one in which it is built.
-MINUTES_TO_PAY_OFF = {"ore": 3, "clay": 5, "obsidian": 3, "geode": 1}
-
 
 def explain(instance: Geodes, before: Sequence[Step], step: Step, better: Step) -> str:
-    state = state_after(instance, before)
-    if better == "wait":
-        why = _why_wait(instance, before, step)
-    elif step == "wait":
-        why = _("you waited when you could pay for the {robot}.", robot=_(ROBOT_NAMES[better]))
+    if step == "wait":
+        what = _("You waited when you could pay for the {robot}.", robot=_(ROBOT_NAMES[better]))
+    elif better == "wait":
+        what = _("You built the {robot} when it was better to save.", robot=_(ROBOT_NAMES[step]))
     else:
-        why = _(
-            "you built the {built}; the {robot} was better.",
-            built=_(ROBOT_NAMES[step]),
-            robot=_(ROBOT_NAMES[better]),
+        what = _(
+            "You built the {robot} when the {better} was better.",
+            robot=_(ROBOT_NAMES[step]),
+            better=_(ROBOT_NAMES[better]),
         )
-    lesson = _why_useless(instance, state, step) or _why_useful(instance, state, better)
-    return _("Minute {minute}: {why} {lesson}", minute=state.minute + 1, why=why, lesson=lesson).strip()
+    why = None if step == "wait" else _why_useless(instance, before, step)
+    if better != "wait":
+        why = why or _what_it_gathers(instance, before, better)
+    why = why or _what_saving_brings(instance, before, step)
+    return _("Minute {minute}: {what} {why}", minute=len(before) + 1, what=what, why=why)
 
 
-def _why_wait(instance: Geodes, before: Sequence[Step], step: Step) -> str:
-    """Name the most advanced robot that the build put off."""
-    built = _(ROBOT_NAMES.get(step, STEP_NAMES[step]))
+def _why_useless(instance: Geodes, before: Sequence[Step], kind: Kind) -> str | None:
+    index = KINDS.index(kind)
+    if instance.minutes - len(before) <= MINUTES_TO_PAY_OFF[index]:
+        return _("Yours came too late to lead to a geode.")
+    most_spent = max(price[index] for price in instance.prices.values())
+    if kind != "geode" and state_after(instance, before).robots[index] >= most_spent:
+        return _("You already gathered as much {mineral} as you could spend.", mineral=_(MINERAL_NAMES[kind]))
+    return None
+
+
+def _what_it_gathers(instance: Geodes, before: Sequence[Step], kind: Kind) -> str:
+    amount = instance.minutes - len(before) - 1
+    if kind == "geode":
+        return _("That robot would have added {amount} to your geodes.", amount=amount)
+    return _(
+        "That robot would have gathered {amount} {mineral} by the end.",
+        amount=amount,
+        mineral=_(MINERAL_NAMES[kind]),
+    )
+
+
+def _what_saving_brings(instance: Geodes, before: Sequence[Step], step: Step) -> str:
+    """Names the most advanced of the other robots that this step put off."""
     saving = how_soon(instance, state_after(instance, [*before, "wait"]))
     spending = how_soon(instance, state_after(instance, [*before, step]))
     for kind in reversed(KINDS):
-        waits = saving[kind]
-        if (
-            kind != step
-            and waits is not None
-            and waits != spending[kind]
-            and not _sooner(spending[kind], waits)
-        ):
+        waits, waits_after_spending = saving[kind], spending[kind]
+        if kind == step or waits is None:
+            continue
+        if waits_after_spending is None or waits < waits_after_spending:
             return _(
-                "you built the {built}; by saving you could have had the {robot} in minute {minute}.",
-                built=built,
+                "You could then have built the {robot} in minute {minute}.",
                 robot=_(ROBOT_NAMES[kind]),
                 minute=len(before) + waits + 2,
             )
-    return _("you built the {built}, and spent what later robots needed.", built=built)
-
-
-def _sooner(waits: int | None, other: int) -> bool:
-    return waits is not None and waits < other
-
-
-def _why_useless(instance: Geodes, state: State, step: Step) -> str:
-    if step in ("wait", "geode"):
-        return ""
-    if instance.minutes - state.minute <= MINUTES_TO_PAY_OFF[step]:
-        return _("Yours came too late to lead to a geode.")
-    index = KINDS.index(step)  # type: ignore[arg-type]
-    if state.robots[index] >= max(price[index] for price in instance.prices.values()):
-        return _("You already gathered more {mineral} than you could spend.", mineral=_(MINERAL_NAMES[step]))
-    return ""
-
-
-def _why_useful(instance: Geodes, state: State, better: Step) -> str:
-    if better == "wait":
-        return ""
-    return _yield_of(better, instance.minutes - state.minute - 1)
-
-
-def _yield_of(kind: Kind, amount: int) -> str:
-    return _(
-        "It would have gathered {amount} {mineral} by the end.", amount=amount, mineral=_(MINERAL_NAMES[kind])
-    )
+    return _("Later robots needed what it cost.")

@@ -1,38 +1,62 @@
-"""Depth-first branch and bound over the next robot to build."""
+"""The default solver: the best-first search of best_first.py, as a batch of one blueprint.
 
-from collections.abc import Iterator
+Once the best score is proven, it looks for the best plan that follows `near` for longest. Keeping
+more steps never raises the best score, so that length is found by bisection.
+"""
 
-from core.games.geodes.instance import Geodes, Step
-from core.games.geodes.rules import State, how_soon, referee, save_for, sure_geodes
-from core.search import Progress, Request
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+
+from core.errors import IllegalStep
+from core.game import Plan
+from core.games.geodes.batch import Batch
+from core.games.geodes.instance import Geodes
+from core.games.geodes.rules import referee, state_after
+from core.i18n import _
+from core.search import Progress, Request, log
 
 
 def search(request: Request[Geodes]) -> Iterator[Progress]:
-    instance = request.instance
-    best = request.to_beat or 0
-    pending: list[list[Step]] = [list(request.keep)]
-    while pending:
-        plan = pending.pop()
-        state = referee(instance, plan).states[-1]
-        if sure_geodes(instance, state) > best:
-            best = sure_geodes(instance, state)
-            yield Progress(plan + ["wait"] * (instance.minutes - len(plan)))
-        if _bound(instance, state) > best:
-            soon = how_soon(instance, state)
-            pending += [plan + save_for(instance, state, kind) for kind in soon if soon[kind] is not None]
-            yield Progress()
-    yield Progress(bound=best)
+    log.info("Best-first search from minute %d", len(request.keep))
+    best = yield from _best_after(request.instance, request.keep, request.to_beat or 0)
+    if best is None:
+        yield Progress(note=_("The search reached its memory limit before it had a proof."))
+    else:
+        log.info("The best score is %d", best)
+        yield from _follow_near(request, best)
 
 
-def _bound(instance: Geodes, state: State) -> int:
-    """Each kind of robot pays from its own copy of the stock."""
-    prices = list(instance.prices.values())
-    robots = list(state.robots)
-    stocks = [list(state.stock) for price in prices]
-    for _minute in range(state.minute, instance.minutes):
-        built = [all(map(int.__ge__, stock, price)) for stock, price in zip(stocks, prices, strict=True)]
-        for kind in range(4):
-            for mineral in range(4):
-                stocks[kind][mineral] += robots[mineral] - built[kind] * prices[kind][mineral]
-        robots = [count + new for count, new in zip(robots, built, strict=True)]
-    return stocks[3][3]
+def _best_after(instance: Geodes, keep: Plan, at_least: int) -> Generator[Progress, None, int | None]:
+    """Yields ever better plans of at least that score. Returns the best score if it is proven."""
+    batch = Batch([instance.blueprint], instance.minutes, state_after(instance, keep), at_least)
+    reported = at_least - 1
+    for _slice in batch.run():
+        score = int(batch.scores[0])
+        yield Progress([*keep, *batch.plan(0)] if score > reported else None, int(batch.bounds[0]))
+        reported = score
+    return reported if batch.proven else None
+
+
+def _follow_near(request: Request[Geodes], best: int) -> Iterator[Progress]:
+    near = list(request.near)
+    followed = len(request.keep)
+    if len(near) <= followed or near[:followed] != list(request.keep):
+        return
+    too_long = _legal_length(request.instance, near) + 1
+    while too_long - followed > 1:
+        length = (followed + too_long) // 2
+        for progress in _best_after(request.instance, near[:length], best):
+            yield replace(progress, bound=None)  # its bound holds only for the longer start
+            if progress.plan is not None:
+                followed = length
+                break
+        else:
+            too_long = length
+
+
+def _legal_length(instance: Geodes, plan: Plan) -> int:
+    try:
+        referee(instance, plan)
+    except IllegalStep as fault:
+        return fault.number - 1
+    return len(plan)

@@ -25,6 +25,9 @@ class State(NamedTuple):
 
 START = State(0, Minerals(ore=1), Minerals())
 
+# A robot can add to the score only if at least this many minutes follow the one in which it is built.
+MINUTES_TO_PAY_OFF = Minerals(ore=3, clay=5, obsidian=3, geode=1)
+
 
 def referee(instance: Geodes, plan: Sequence[Step]) -> Outcome:
     prices = instance.prices

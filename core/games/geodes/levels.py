@@ -1,0 +1,135 @@
+"""The textbook method: grow every surviving plan by each legal step, one minute at a time.
+
+Equal states are not merged. Five rules thin the plans out (see Settings). Some best plan builds each
+robot as soon as it can, builds none beyond what can be spent, and never idles with a geode robot
+paid for, so rules 1 to 3 keep it; rule 5 drops only plans that cannot catch up. Rule 4 looks at
+stock and not at robots, and can lose the optimum, so a run that uses it gives no bound.
+
+An iteration is a minute, and the seed plays no part. There is one Frame for each minute: its `plan`
+is a surviving plan with the most sure geodes, its `figures` are named below, and its `detail` is a
+list that counts the surviving plans by the geodes they hold, from 0 up.
+"""
+
+from collections.abc import Generator, Iterator
+from math import ceil, sqrt
+
+import numpy as np
+from pydantic import Field, StrictBool
+
+from core.games.geodes.growth import PLAN, Pruning, Sieve, first_level, grow, sift
+from core.games.geodes.instance import KINDS, STEPS, Geodes, Step
+from core.games.geodes.rules import state_after
+from core.i18n import N_, _
+from core.schema import Model
+from core.search import Frame, Progress, Request, log
+
+MAX_PLANS = 360_000_000 // PLAN.itemsize  # over all minutes together
+SLICE_PLANS = 1 << 16
+SURVIVING_PLANS = N_("Surviving plans")
+SURE_GEODES = N_("Sure geodes")
+
+
+class Settings(Model):
+    no_delay: StrictBool = Field(
+        True,
+        title=N_("1. No delay"),
+        description=N_("After a wait, don't build a robot that could have been paid for in that minute."),
+    )
+    no_hoarding: StrictBool = Field(
+        True,
+        title=N_("2. No hoarding"),
+        description=N_("Don't wait when the stock would pay for any robot."),
+    )
+    enough_robots: StrictBool = Field(
+        True,
+        title=N_("3. Enough robots"),
+        description=N_("Build no more robots for a mineral than the largest cost in that mineral."),
+    )
+    deadlines: StrictBool = Field(
+        False,
+        title=N_("4. Deadlines (unsound)"),
+        description=N_(
+            "Drop a plan that holds no clay, obsidian or geode when time runs short. "
+            "This shortcut can lose the optimum, so a run that uses it proves nothing."
+        ),
+    )
+    bound: StrictBool = Field(
+        True,
+        title=N_("5. Bound"),
+        description=N_("Drop a plan that could not catch up even with a new geode robot every minute."),
+    )
+
+
+def search(request: Request[Geodes]) -> Iterator[Progress]:
+    instance, kept = request.instance, len(request.keep)
+    pruning = _pruning(instance, request.settings)
+    levels = [first_level(state_after(instance, request.keep))]
+    best = -1
+    log.info("Growing plans from minute %d to %d", kept, instance.minutes)
+    for minute in range(kept + 1, instance.minutes + 1)[: request.iterations]:
+        left = instance.minutes - minute
+        sieve = yield from _add_level(levels, pruning, left)
+        if sieve is None:
+            note = _("In minute {minute} the plans outgrew the memory limit.", minute=minute)
+            yield Progress(note=note)
+            return
+        survivors = len(levels[-1])
+        log.debug("Minute %d: %d plans survive", minute, survivors)
+        plan = [*request.keep, *_steps_to(levels, sieve.leader)] if survivors else list(request.keep)
+        figures = {SURVIVING_PLANS: survivors, SURE_GEODES: sieve.most_sure}
+        by_geodes = np.trim_zeros(sieve.by_geodes, "b").tolist()
+        yield Progress(
+            plan=plan + ["wait"] * left if survivors and sieve.most_sure > best else None,
+            bound=None if request.settings.deadlines else sieve.most_sure + left * (left - 1) // 2,
+            frame=Frame(minute, plan, figures, by_geodes) if request.tracing else None,
+            note=None if survivors else _("No plan survived minute {minute}.", minute=minute),
+        )
+        if not survivors:
+            return
+        best = max(best, sieve.most_sure)
+    if kept == instance.minutes and not request.settings.deadlines:
+        yield Progress(bound=int(levels[0]["stock"][0, -1]))
+
+
+def _add_level(
+    levels: list[np.ndarray], pruning: Pruning, left: int
+) -> Generator[Progress, None, Sieve | None]:
+    """Append the next minute's surviving plans, or return None if there is no room for them."""
+    parents = levels[-1]
+    plans = np.empty(min(len(STEPS) * len(parents), MAX_PLANS - sum(map(len, levels))), PLAN)
+    grown = most_sure = 0
+    for first in range(0, len(parents), SLICE_PLANS):
+        last = min(first + SLICE_PLANS, len(parents))
+        if grown + len(STEPS) * (last - first) > len(plans):
+            return None
+        grown, most_sure = grow(parents, first, last, plans, grown, most_sure, pruning, left)
+        yield Progress()
+    sieve = Sieve(most_sure, 0, 0, np.zeros(most_sure + 1, np.int64))
+    for first in range(0, grown, SLICE_PLANS):
+        sieve = sift(plans, first, min(first + SLICE_PLANS, grown), sieve, pruning, left)
+        yield Progress()
+    plans.resize(sieve.survivors, refcheck=False)  # gives the spare memory back without a copy
+    levels.append(plans)
+    return sieve
+
+
+def _steps_to(levels: list[np.ndarray], index: int) -> list[Step]:
+    steps = []
+    for level in reversed(levels[1:]):
+        steps.append(STEPS[level["step"][index]])
+        index = level["parent"][index]
+    return steps[::-1]
+
+
+def _pruning(instance: Geodes, settings: Settings) -> Pruning:
+    prices = np.array([instance.prices[kind] for kind in KINDS], np.int64)
+    geode_deadline = 1
+    obsidian_deadline = geode_deadline + _minutes_to_gather(instance.costs.geode.obsidian)
+    clay_deadline = obsidian_deadline + _minutes_to_gather(instance.costs.obsidian.clay)
+    last_calls = np.array([-1, clay_deadline, obsidian_deadline, geode_deadline], np.int64)
+    return Pruning(prices, prices.max(axis=0), last_calls, **settings.model_dump())
+
+
+def _minutes_to_gather(amount: int) -> int:
+    """With a new robot every minute."""
+    return ceil(sqrt(2 * amount + 0.25) + 0.5)
