@@ -43,8 +43,8 @@ from core.games.management.annealing_genes import (
     settled,
     trail_after,
 )
-from core.games.management.instance import Management
 from core.games.management.annealing_moves import Choices, change_one_turn, rework
+from core.games.management.instance import Management
 from core.i18n import N_
 from core.kernels import inlined
 from core.schema import Model
@@ -76,7 +76,7 @@ class Settings(Model):
         Field(
             ge=1, le=100_000_000, title=N_("Tries"), description=N_("How many changes each restart tries.")
         ),
-    ] = 200_000
+    ] = 300_000
     hot: Annotated[
         float,
         Field(
@@ -85,7 +85,7 @@ class Settings(Model):
             title=N_("First temperature"),
             description=N_("In percent of the widest margin that a turn offers, on average."),
         ),
-    ] = 15.0
+    ] = 12.0
     cold: Annotated[
         float,
         Field(

@@ -1,4 +1,4 @@
-"""How annealing changes a candidate. A move edits `genes`, and returns the (first, end) of the turns touched."""
+"""How annealing changes a candidate. A move edits `genes`, and returns the turns touched as (first, end)."""
 
 from typing import NamedTuple
 

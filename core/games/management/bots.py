@@ -16,7 +16,7 @@ from core.games.management.rules import State
 from core.games.management.table_edition import Table
 from core.i18n import N_
 
-RECALLED_TURNS = 8
+RECALLED_TURNS = 12
 # The sharp bot's rules of thumb.
 TURN_WORTH = 50  # the margin that it expects of an ordinary turn
 TURNS_TO_REPAY_HIRING = 6  # for a first staff; more staff, and each chip, need longer
@@ -103,7 +103,7 @@ def _sharp(view: View, random: Random) -> Iterator[Any]:
 def _first_hire(openings: int) -> Any:
     if openings >= TURNS_TO_REPAY_EXTRAS:
         return {"do": "hire"}
-    return {"do": "hire", "part_time": 2, "full_time": 5 if openings > TURNS_TO_REPAY_HIRING else 3}
+    return {"do": "hire", "part_time": 3, "full_time": 2 + openings // 6}
 
 
 def _sale_wish(instance: Management, sale: Prospect) -> Any:

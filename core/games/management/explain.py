@@ -1,4 +1,4 @@
-"""Steps in words, and why one step beats another.
+"""Why one step beats another, in words.
 
 Two steps of one kind are compared directly. Otherwise the reason is the most telling fact about the
 player's step, then what the better one would have done. Each says only what the rules bear out.
@@ -7,6 +7,7 @@ player's step, then what the better one would have done. Each says only what the
 from typing import NamedTuple
 
 from core.games.management import offers, rules
+from core.games.management.describe import recruits
 from core.games.management.instance import NO_AID, WAIT, Buy, Hire, Management, Sell, Step
 from core.games.management.rules import Sale, State, Turn
 from core.i18n import _
@@ -25,39 +26,12 @@ class Chance(NamedTuple):
     turn: int
 
 
-def describe(step: Step) -> str:
-    if step["do"] == "hire":
-        return _("Hire {staff}", staff=_staff(step))
-    if step["do"] == "buy":
-        return _("Buy {units} {product}", **step)
-    if step["do"] == "sell":
-        asked = step.get("ask") is not None
-        sale = _("Sell {units} {product} in {region} at {ask}", **step) if asked else _plain_sale(step)
-        return (
-            _("{sale} (flyers: {flyers})", sale=sale, flyers=step["flyers"]) if step.get("flyers") else sale
-        )
-    return _("Research") if step["do"] == "research" else _("Wait")
-
-
 def reason(instance: Management, state: State, step: Step, better: Step) -> str:
     yours, best = rules.play(instance, state, step), rules.play(instance, state, better)
     if contrast := _contrast(instance, yours, best):
         return _("Turn {turn}: {reason}", turn=state.turn + 1, reason=contrast)
-    fault, merit = _fault(instance, state, yours), _merit(instance, state, best, yours)
+    fault, merit = _fault(instance, state, yours, best), _merit(instance, state, best, yours)
     return _("Turn {turn}: {yours} {better}", turn=state.turn + 1, yours=fault, better=merit)
-
-
-def _plain_sale(step: Sell) -> str:
-    return _("Sell {units} {product} in {region}", **step)
-
-
-def _staff(step: Hire) -> str:
-    new = rules.hired(step)
-    if all(new):
-        return _("{part_time} part-time and {full_time} full-time", **new._asdict())
-    if new.part_time:
-        return _("{count} part-time", count=new.part_time)
-    return _("{count} full-time", count=new.full_time)
 
 
 def _contrast(instance: Management, yours: Turn, best: Turn) -> str | None:
@@ -85,8 +59,8 @@ def _contrast(instance: Management, yours: Turn, best: Turn) -> str | None:
 
 def _contrast_hires(instance: Management, step: Hire, better: Hire, yours: State, best: State) -> str:
     facts = {
-        "staff": _staff(step),
-        "best": _staff(better),
+        "staff": recruits(step),
+        "best": recruits(better),
         "power": rules.power(instance, yours.staff),
         "best_power": rules.power(instance, best.staff),
     }
@@ -153,12 +127,12 @@ def _contrast_sales(step: Sell, better: Sell, yours: Sale, best: Sale) -> str:
     )
 
 
-def _fault(instance: Management, state: State, yours: Turn) -> str:
+def _fault(instance: Management, state: State, yours: Turn, best: Turn) -> str:
     step = yours.step
     if step["do"] == "hire":
         return _hire_fault(instance, state, step)
     if step["do"] == "buy":
-        return _purchase_fault(instance, yours.after, step)
+        return _purchase_fault(instance, yours.after, step, best)
     if step["do"] == "sell":
         assert yours.sale
         return _sale_fault(instance, state, step, yours.sale)
@@ -170,15 +144,15 @@ def _fault(instance: Management, state: State, yours: Turn) -> str:
 
 
 def _hire_fault(instance: Management, state: State, step: Hire) -> str:
-    facts = {"staff": _staff(step), "cost": _whole_cost(instance, step)}
+    facts = {"staff": recruits(step), "cost": _whole_cost(instance, step)}
     if _next_open_turn(instance, state.turn + 1) is None:
         return _("you hired {staff}, with no turn left for them to work.", **facts)
-    if rules.power(instance, state.staff) >= instance.most_units:
+    if instance.storage is not None and rules.power(instance, state.staff) >= instance.storage:
         return _("you hired {staff}, though your power already covered all that you can store.", **facts)
     return _("you spent the turn hiring {staff}, who cost {cost} with the settlement.", **facts)
 
 
-def _purchase_fault(instance: Management, after: State, step: Buy) -> str:
+def _purchase_fault(instance: Management, after: State, step: Buy, best: Turn) -> str:
     opening = _next_open_turn(instance, after.turn)
     if opening is None:
         return _("you bought {units} {product}, with no turn left to sell in.", **step)
@@ -192,11 +166,17 @@ def _purchase_fault(instance: Management, after: State, step: Buy) -> str:
     chance = _best_chance(instance, after, step["product"])
     if chance is None:
         return _("you bought {units} {product}, which no market would soon take above cost.", **step)
-    return _(
-        "you bought {units} {product}, for a margin of {margin} in the best sale soon after.",
-        margin=chance.margin,
-        **step,
-    )
+    if best.sale:
+        return _("you bought {units} {product} while you had stock waiting to be sold.", **step)
+    other = _best_chance(instance, best.after, best.step["product"]) if best.step["do"] == "buy" else None
+    if other and other.margin > chance.margin:
+        return _(
+            "you bought {units} {product}, whose best sale soon after makes only {margin}.",
+            margin=chance.margin,
+            **step,
+        )
+    cost = step["units"] * instance.cost_of(step["product"])
+    return _("you spent the turn and {cost} on {units} {product}.", cost=cost, **step)
 
 
 def _sale_fault(instance: Management, state: State, step: Sell, sale: Sale) -> str:
@@ -228,7 +208,7 @@ def _merit(instance: Management, state: State, best: Turn, yours: Turn) -> str:
     if step["do"] == "hire":
         return _(
             "Hiring {staff} was better: it takes your power from {power} to {more}.",
-            staff=_staff(step),
+            staff=recruits(step),
             power=rules.power(instance, state.staff),
             more=rules.power(instance, best.after.staff),
         )
@@ -244,7 +224,7 @@ def _merit(instance: Management, state: State, best: Turn, yours: Turn) -> str:
         )
     if yours.sale:
         return _("Waiting was better: it keeps the stock for a later sale.")
-    return _("Waiting was better: it keeps your cash.")
+    return _("Waiting was better: it costs nothing, and keeps your options open.")
 
 
 def _purchase_merit(instance: Management, after: State, step: Buy) -> str:
@@ -271,6 +251,13 @@ def _sale_merit(instance: Management, after: State, step: Sell, sale: Sale) -> s
     if instance.calendar[after.turn].spoil[instance.product_index[step["product"]]]:
         return _(
             "Selling {sold} {product} in {region} for {money} was better: some spoils next turn.", **facts
+        )
+    rise = instance.calendar[after.turn - 1].demand[sale.market].price - instance.markets[sale.market].price
+    if rise > 0 and sale.ask > instance.markets[sale.market].price:
+        return _(
+            "Selling {sold} {product} in {region} for {money} was better: the price is up {rise} this turn.",
+            rise=rise,
+            **facts,
         )
     margin = sale.money - sale.sold * instance.cost_of(step["product"])
     if margin <= 0:

@@ -5,6 +5,7 @@ from typing import Any
 
 from core.game import Game, Outcome
 from core.games.management import explain, offers, rules
+from core.games.management.describe import describe
 from core.games.management.instance import STEP_TYPE, WAIT, Management, Step
 from core.games.management.presets import PRESETS
 
@@ -29,7 +30,7 @@ class ManagementGame(Game[Management, Step]):
         return len(plan) >= instance.turns
 
     def describe(self, instance: Management, step: Step) -> str:
-        return explain.describe(step)
+        return describe(step)
 
     def explain(self, instance: Management, before: Sequence[Step], step: Step, better: Step) -> str:
         return explain.reason(instance, rules.state_after(instance, before), step, better)

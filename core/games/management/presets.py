@@ -41,7 +41,7 @@ MARKET: Json = CLASSIC | {
 # Hire, then buy and sell twice. The catch is that the cash which hires cannot also buy.
 LESSON: Json = CLASSIC | {
     "turns": 5,
-    "funds": 150,
+    "funds": 240,
     "markets": [{"region": "Home", "product": "C", "price": 20}],
 }
 
