@@ -8,25 +8,31 @@ They lie side by side, and so do the cells that any one move leads to, so a link
 other is a single vector loop.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from core.games.management.outlook import Levels, cell_of, levels_of, power_steps
-from core.games.management.terms import Terms
-from core.kernels import inlined, kernel
+from core.games.management.terms import Record, Terms, lean_kernel
+from core.kernels import inlined
 
 MAX_ENTRIES = 150 * 10**6
 MAX_TURN_WORK = 3 * 10**8  # entries compared for one turn, which must fit in a slice
 MAX_LINKS = 1_500_000
+BLOCK_LINKS = 2**17  # made in one slice
 MAX_POWER_BANDS = 64
 MIN_POWER_BANDS = 6
 MAX_CHIP_BANDS = 8
 RUN_ENTRIES = 4096  # so that a run stays in the processor's first cache
 GAIN_ENTRIES = 2**21  # for one run's gains from every move
 
-LINK = np.dtype([(name, np.uint32) for name in ("move", "entry", "next_entry", "length")])
+# Vector loops are quickest in whole strides, so a link starts as far into its move's gains as makes
+# it end with them, and runs on into a margin where nothing can be gained.
+STRIDE = 128
+
+# Where a link starts in the gains, in a turn's entries and in the next turn's.
+LINK = np.dtype([(name, np.uint32) for name in ("gain", "entry", "next_entry", "length")])
 
 
 class Layout(NamedTuple):
@@ -37,8 +43,10 @@ class Layout(NamedTuple):
     most_bought: np.ndarray
     no_trade: np.ndarray  # int64[product]: add the change in stock to get a trade's number
     first_rise: int
+    moves: int
     entries: int  # in one turn
     run: int  # the most cells in one
+    gains: int  # for one move: an entry for each of a run's, and the margin
     turn_work: int  # about how many entries one turn compares
     links: int  # about how many
 
@@ -66,8 +74,18 @@ def lay_out(terms: Terms, caps: Sequence[int]) -> Layout | None:
     moves, entries = open_trades + power_bands, cells * levels.size
     if runs * moves > MAX_LINKS:
         return None
-    numbering = (sold, bought, ends - bought - 1, trades)
-    return Layout(levels, np.array(caps), ranks, *numbering, entries, run, entries * moves, runs * moves)
+    numbering = (sold, bought, ends - bought - 1, trades, trades + len(levels.power))
+    return Layout(
+        levels,
+        np.array(caps),
+        ranks,
+        *numbering,
+        entries,
+        run,
+        run * levels.size + STRIDE,
+        entries * moves,
+        runs * moves,
+    )
 
 
 def _count_stocks(caps: Sequence[int], room: int) -> tuple[np.ndarray, int]:
@@ -96,21 +114,30 @@ def next_stock(stock: np.ndarray, caps: np.ndarray, room: int) -> bool:
     return False
 
 
-@kernel
-def link_runs(layout: Layout, links: np.ndarray) -> int:
-    """Fill in as many links as there is space for, and return how many there are."""
-    last, room = len(layout.caps) - 1, layout.ranks.shape[1] - 1
-    stock = np.zeros(last + 1, np.int64)
-    count, more = 0, True
+def link_runs(layout: Layout) -> Iterator[np.ndarray]:
+    """All the links, in blocks."""
+    stock, more = np.zeros(len(layout.caps), np.int64), True
     while more:
+        links = np.empty(min(layout.links, BLOCK_LINKS) + layout.moves, LINK)
+        count, more = _link_block(layout, stock, links)
+        yield links[:count]
+
+
+@lean_kernel
+def _link_block(layout: Layout, stock: np.ndarray, links: np.ndarray) -> tuple[int, bool]:
+    """Link runs from this stock on. Returns the number of links, and whether any run is left."""
+    last, room, count = len(layout.caps) - 1, layout.ranks.shape[1] - 1, 0
+    while count + layout.moves <= len(links):
         free = room
         for product in range(last):
             free -= stock[product]
-        for first in range(0, min(free, layout.caps[last]) + 1, layout.run):
-            stock[last] = first
-            count = _link_run(layout, stock, free, links, count)
-        more = next_stock(stock, layout.caps[:last], room)
-    return count
+        count = _link_run(layout, stock, free, links, count)
+        stock[last] += layout.run
+        if stock[last] > min(free, layout.caps[last]):
+            stock[last] = 0
+            if not next_stock(stock, layout.caps[:last], room):
+                return count, False
+    return count, True
 
 
 @inlined
@@ -118,7 +145,7 @@ def _link_run(layout: Layout, stock: np.ndarray, free: int, links: np.ndarray, c
     """Link the run that starts at this stock. `free` is the room that the other products leave."""
     caps, ranks, last = layout.caps, layout.ranks, len(stock) - 1
     bands, chip_bands = len(layout.levels.power), len(layout.levels.chips)
-    size, first, cell = bands * chip_bands, stock[last], cell_of(ranks, stock)
+    size, first, cell = bands * chip_bands, stock[last], cell_of(ranks, stock, 0, 0)
     end = min(first + layout.run, min(free, caps[last]) + 1)
     for product in range(last + 1):
         held = stock[product]
@@ -128,18 +155,19 @@ def _link_run(layout: Layout, stock: np.ndarray, free: int, links: np.ndarray, c
             skipped = max(0, -change - held)  # cells with too little to sell
             fit = min(free, caps[last]) if product == last else free
             cells = min(end, fit - change + 1) - first - skipped
-            if change and count < len(links):
-                stock[product] = held + change + skipped
-                link = links[count]
-                link.move, link.length = layout.no_trade[product] + change, cells * size
-                link.entry, link.next_entry = (cell + skipped) * size, cell_of(ranks, stock) * size
-            count += change != 0
-        stock[product] = held
+            if change:
+                reached = cell_of(ranks, stock, product, change + skipped)
+                move = layout.no_trade[product] + change
+                _link(links[count], layout, move, cells * size, (cell + skipped) * size, reached * size)
+                count += 1
     for rise in range(bands - (chip_bands == 1)):
-        climb = (rise + 1) * chip_bands if rise < bands - 1 else 1
-        if count < len(links):
-            link = links[count]
-            link.move, link.length = layout.first_rise + rise, (end - first) * size - climb
-            link.entry, link.next_entry = cell * size, cell * size + climb
+        move, climb = layout.first_rise + rise, (rise + 1) * chip_bands if rise < bands - 1 else 1
+        _link(links[count], layout, move, (end - first) * size, cell * size, cell * size + climb)
         count += 1
     return count
+
+
+@inlined
+def _link(link: Record, layout: Layout, move: int, length: int, entry: int, next_entry: int) -> None:
+    link.gain = (move + 1) * layout.gains - STRIDE - length
+    link.entry, link.next_entry, link.length = entry, next_entry, -(-length // STRIDE) * STRIDE

@@ -14,7 +14,7 @@ import numpy as np
 from core.games.management.terms import UNLIMITED, Record, Terms
 from core.kernels import inlined
 
-HIRE_BANDS = 64
+HIRE_BANDS = 128
 LARGEST_GAIN = 2.0**61
 
 Spacing = Callable[[int, int, int], np.ndarray]  # like np.linspace
@@ -26,6 +26,7 @@ class Levels(NamedTuple):
     power: np.ndarray  # int64[band]: the top of each
     chips: np.ndarray  # int64[band]: the top of each
     hire_cost: np.ndarray  # int64[from band, to band], settlement included; UNLIMITED if impossible
+    hire_outlay: np.ndarray  # the same without settlement
 
     @property
     def size(self) -> int:
@@ -60,10 +61,11 @@ def power_steps(terms: Terms) -> tuple[int, int]:
 def levels_of(terms: Terms, power_bands: int, chip_bands: int, spacing: Spacing = np.linspace) -> Levels:
     step, steps = power_steps(terms)
     lowest, tops = (ends * step for ends in _bands(steps, power_bands, spacing))
-    gains, costs = _hires(terms)
     needed = lowest[np.newaxis, :] - tops[:, np.newaxis]
-    hire_cost = np.where(needed > 0, costs[np.searchsorted(gains, needed)], UNLIMITED)
-    return Levels(tops, _bands(int(terms.rules["useful_chips"][0]), chip_bands, np.linspace)[1], hire_cost)
+    gains, costs = _hires(terms)
+    hire_cost, hire_outlay = np.where(needed > 0, costs.take(gains.searchsorted(needed), axis=1), UNLIMITED)
+    chips = _bands(int(terms.rules["useful_chips"][0]), chip_bands, np.linspace)[1]
+    return Levels(tops, chips, hire_cost, hire_outlay)
 
 
 @inlined
@@ -72,25 +74,27 @@ def level_of(outlook: Outlook, power: int, chips: int) -> int:
 
 
 @inlined
-def cell_of(ranks: np.ndarray, stock: np.ndarray) -> int:
-    """A stock's place among all that fit, in dictionary order.
+def cell_of(ranks: np.ndarray, stock: np.ndarray, traded: int, change: int) -> int:
+    """The place of a stock, once one product has changed, among all that fit, in dictionary order.
 
     ranks[product, room] sums, over every smaller or equal room, the ways to stock the later products.
     """
     cell, room = 0, ranks.shape[1] - 1
     for product in range(len(ranks)):
-        left = room - stock[product]
+        left = room - stock[product] - (change if product == traded else 0)
         cell += ranks[product, np.uint64(room)] - ranks[product, np.uint64(left)]
         room = left
     return cell
 
 
 @inlined
-def most_gain(outlook: Outlook, turn: int, level: int, stock: np.ndarray) -> int:
+def most_gain(outlook: Outlook, turn: int, level: int, stock: np.ndarray, traded: int, change: int) -> int:
     if len(outlook.table):
-        place = cell_of(outlook.ranks, stock) * len(outlook.power) * len(outlook.chips) + level
+        place = (
+            cell_of(outlook.ranks, stock, traded, change) * len(outlook.power) * len(outlook.chips) + level
+        )
         return outlook.floor[turn] + outlook.unit * outlook.table[turn, np.uint64(place)]
-    gain = outlook.premium[turn, level]
+    gain = outlook.premium[turn, level] + outlook.worth[turn, traded] * change
     for product in range(len(outlook.caps)):
         gain += outlook.worth[turn, product] * stock[product]
     return outlook.floor[turn] + int(min(gain, LARGEST_GAIN))
@@ -114,15 +118,17 @@ def _bands(most: int, count: int, spacing: Spacing) -> tuple[np.ndarray, np.ndar
 
 
 def _hires(terms: Terms) -> tuple[np.ndarray, np.ndarray]:
-    """What one turn's hiring can add to power, in order, and the least cost of at least that much."""
-    (part_gains, part_costs), (full_gains, full_costs) = map(_hires_of_role, terms.roles)
-    gains = np.add.outer(part_gains, full_gains).ravel()
-    order = gains.argsort()
-    costs = np.append(np.add.outer(part_costs, full_costs).ravel()[order], UNLIMITED)
-    return gains[order], np.minimum.accumulate(costs[::-1])[::-1]
+    """What one turn's hiring can add to power, in order, and the least cost and outlay for at least that."""
+    part_time, full_time = map(_hires_of_role, terms.roles)
+    both = (part_time[:, :, np.newaxis] + full_time[:, np.newaxis, :]).reshape(3, -1)
+    both = both.take(both[0].argsort(), axis=1)
+    costs = np.full((2, both.shape[1] + 1), UNLIMITED)
+    costs[:, :-1] = np.minimum.accumulate(both[1:, ::-1], axis=1)[:, ::-1]
+    return both[0], costs
 
 
-def _hires_of_role(role: Record) -> tuple[np.ndarray, np.ndarray]:
+def _hires_of_role(role: Record) -> np.ndarray:
+    """Rows of power, cost and outlay. Where numbers are banded, a band's power comes at its least cost."""
     cost, settlement, power, most, per_turn = role.item()
     fewest, most = _bands(min(most, per_turn), HIRE_BANDS, np.geomspace)
-    return most * power, fewest * (cost + settlement)
+    return np.array([most * power, fewest * (cost + settlement), fewest * cost])

@@ -9,7 +9,7 @@ import numpy as np
 from core.errors import IllegalStep
 from core.games.management import rules
 from core.games.management.instance import Management, Step
-from core.games.management.moves import BUY, HIRE, RESEARCH, SELL, WAIT
+from core.games.management.moves import BUY, HIRE, RESEARCH, SELL, WAIT, Move
 
 
 def wishes_of(instance: Management, near: Sequence[Step]) -> np.ndarray:
@@ -21,10 +21,10 @@ def wishes_of(instance: Management, near: Sequence[Step]) -> np.ndarray:
 
 
 def plan_of(
-    instance: Management, start: rules.State, path: Sequence[Sequence[int]], near: Sequence[Step]
+    instance: Management, start: rules.State, path: Sequence[Move], near: Sequence[Step]
 ) -> list[Step]:
     """The path's steps, in the player's own form wherever that does the same."""
-    plan, state = [_step_of(instance, *move) for move in path], start
+    plan, state = [_step_of(instance, move) for move in path], start
     for index, wish in enumerate(near[start.turn : instance.turns]):
         after = rules.play(instance, state, plan[index]).after
         with suppress(IllegalStep):
@@ -45,7 +45,8 @@ def _move_of(instance: Management, step: Step) -> tuple[int, int, int, int]:
     return RESEARCH if step["do"] == "research" else WAIT, 0, 0, 0
 
 
-def _step_of(instance: Management, kind: int, item: int, amount: int, market: int, flyers: int) -> Any:
+def _step_of(instance: Management, move: Move) -> Any:
+    kind, item, amount, market, flyers, _money = move
     if kind == HIRE:
         return {"do": "hire", "part_time": item, "full_time": amount}
     if kind == BUY:

@@ -7,16 +7,25 @@ which keeps the bound true.
 """
 
 import threading
+from typing import NamedTuple
 
 import numpy as np
 
-from core.games.management.layout import LINK, Layout, link_runs, next_stock
+from core.games.management.layout import LINK, STRIDE, Layout, link_runs, next_stock
 from core.games.management.outlook import Outlook, cell_of
-from core.games.management.terms import UNLIMITED, Record, Terms, best_sale
-from core.kernels import inlined, kernel
+from core.games.management.terms import UNLIMITED, Record, Terms, best_sale, lean_kernel
+from core.kernels import inlined
 
 DEPTH = 16_000  # entries lie from -DEPTH to 0 and gains within ±DEPTH, so their sums fit
 SLICE_WORK = 2**26
+
+
+class Workbench(NamedTuple):
+    links: np.ndarray  # LINK[]
+    gains: np.ndarray  # int16[move, entry]; -DEPTH, which never beats waiting, where the move is illegal
+    takings: np.ndarray  # int64[sale, chip band]: the most that it brings in any market this turn
+    stocks: np.ndarray  # int64[2, product]: a stock, and what spoiling leaves of it
+    spoiled: np.ndarray  # int64[cell]: the cell that spoiling leads to
 
 
 class Table:
@@ -25,12 +34,14 @@ class Table:
     def __init__(self, terms: Terms, layout: Layout) -> None:
         self.terms, self.layout = terms, layout
         levels, turns = layout.levels, len(terms.days)
-        entries = np.empty((turns + 1, layout.entries), np.int16)
-        entries[turns] = 0
+        # Links run on past the last cell.
+        entries = np.empty((turns + 1, layout.entries + levels.size + STRIDE), np.int16)
+        entries[turns, : layout.entries], entries[turns, layout.entries :] = 0, -DEPTH
         floor, unit = np.zeros(turns + 1, np.int64), _unit(terms, layout)
         self.outlook = Outlook(levels.power, levels.chips, layout.caps, floor, unit, layout.ranks, entries)
         self.first_filled = turns
-        self._links: np.ndarray | None = None
+        self._blocks, self._links = link_runs(layout), list[np.ndarray]()
+        self._workbench: Workbench | None = None
         self._lock = threading.Lock()
 
     @staticmethod
@@ -48,12 +59,25 @@ class Table:
                 self._lock.release()
 
     def _fill(self, turn: int) -> None:
-        if self._links is None:
-            self._links = np.empty(link_runs(self.layout, np.empty(0, LINK)), LINK)
-            link_runs(self.layout, self._links)
+        if self._workbench is None:
+            if (block := next(self._blocks, None)) is not None:
+                self._links.append(block)
+            else:
+                self._workbench = _workbench_for(self.layout, np.concatenate(self._links))
+                self._links.clear()
         elif turn < self.first_filled:
-            _fill_turns(self.terms, self.layout, self._links, self.outlook, self.first_filled, turn)
+            _fill_turns(self.terms, self.layout, self._workbench, self.outlook, self.first_filled, turn)
             self.first_filled = turn
+
+
+def _workbench_for(layout: Layout, links: np.ndarray) -> Workbench:
+    return Workbench(
+        links,
+        np.full((layout.moves, layout.gains), -DEPTH, np.int16),
+        np.empty((layout.first_rise, len(layout.levels.chips)), np.int64),
+        np.zeros((2, len(layout.caps)), np.int64),
+        np.empty(layout.entries // layout.levels.size, np.int64),
+    )
 
 
 def _unit(terms: Terms, layout: Layout) -> int:
@@ -67,15 +91,11 @@ def _unit(terms: Terms, layout: Layout) -> int:
     return (turns * sale + stock + min(staff, len(terms.days) * sale)) // DEPTH + 1
 
 
-@kernel
+@lean_kernel
 def _fill_turns(
-    terms: Terms, layout: Layout, links: np.ndarray, outlook: Outlook, filled: int, first: int
+    terms: Terms, layout: Layout, bench: Workbench, outlook: Outlook, filled: int, first: int
 ) -> None:
-    rules, table, size = terms.rules[0], outlook.table, len(outlook.power) * len(outlook.chips)
-    # gains[move, entry of a run]; -DEPTH, which never beats waiting, where the move is illegal
-    gains = np.empty((layout.first_rise + len(outlook.power), layout.run * size), np.int16)
-    takings = np.empty((layout.first_rise, len(outlook.chips)), np.int64)
-    stocks = np.zeros((2, len(layout.caps)), np.int64)
+    rules, table, gains, takings = terms.rules[0], outlook.table, bench.gains, bench.takings
     _price_spending(rules, layout, outlook.unit, gains)
     for turn in range(filled - 1, first - 1, -1):
         day, entries, later = terms.days[turn], table[turn], table[turn + 1]
@@ -83,23 +103,25 @@ def _fill_turns(
         if not day.closed:
             _find_takings(rules, terms.offers[day.first_offer : day.end_offer], layout, takings)
             _price_sales(layout, outlook.unit, takings, gains)
-            _follow_links(links, gains, later, entries)
-        _spoil(layout, day, size, stocks[0], stocks[1], entries)
-        outlook.floor[turn] = outlook.floor[turn + 1] - day.fee + outlook.unit * _count_down(entries)
+            _follow_links(bench.links, gains.reshape(-1), later, entries)
+        _spoil(layout, day, bench, entries)
+        outlook.floor[turn] = (
+            outlook.floor[turn + 1] - day.fee + outlook.unit * _count_down(entries[: layout.entries])
+        )
 
 
 @inlined
 def _follow_links(links: np.ndarray, gains: np.ndarray, later: np.ndarray, entries: np.ndarray) -> None:
     for link in links:
-        move, entry, next_entry = np.uint64(link.move), np.uint64(link.entry), np.uint64(link.next_entry)
+        gain, entry, next_entry = np.uint64(link.gain), np.uint64(link.entry), np.uint64(link.next_entry)
         for place in range(np.uint64(link.length)):
-            reached = np.int16(later[next_entry + place] + gains[move, place])
+            reached = np.int16(later[next_entry + place] + gains[gain + place])
             entries[entry + place] = max(entries[entry + place], reached)
 
 
 @inlined
 def _price_spending(rules: Record, layout: Layout, unit: int, gains: np.ndarray) -> None:
-    power, chips, hire_cost = layout.levels
+    power, chips, hire_cost, _outlay = layout.levels
     for product in range(rules.products):
         for units in range(1, layout.most_bought[product] + 1):
             move, gain = layout.no_trade[product] + units, _scaled(-units * rules.cost[product], unit)
@@ -120,7 +142,6 @@ def _price_spending(rules: Record, layout: Layout, unit: int, gains: np.ndarray)
 
 @inlined
 def _find_takings(rules: Record, offers: np.ndarray, layout: Layout, takings: np.ndarray) -> None:
-    """takings[sale, chip band]: the most that it brings in any market."""
     chips = layout.levels.chips
     for move in range(len(takings)):
         for chip_band in range(len(chips)):
@@ -147,20 +168,18 @@ def _price_sales(layout: Layout, unit: int, takings: np.ndarray, gains: np.ndarr
 
 
 @inlined
-def _spoil(
-    layout: Layout, day: Record, size: int, stock: np.ndarray, left: np.ndarray, entries: np.ndarray
-) -> None:
+def _spoil(layout: Layout, day: Record, bench: Workbench, entries: np.ndarray) -> None:
     """Give each stock the entries of what the turn's cards leave of it."""
-    lost = 0
+    stock, left, sources, lost = bench.stocks[0], bench.stocks[1], bench.spoiled, 0
     for product in range(len(stock)):
         lost += day.spoil[product]
     if lost == 0:
         return
-    sources = np.empty(len(entries) // size, np.int64)
+    size = layout.entries // len(sources)
     for cell in range(len(sources)):
         for product in range(len(stock)):
             left[product] = max(0, stock[product] - day.spoil[product])
-        sources[cell] = cell_of(layout.ranks, left)
+        sources[cell] = cell_of(layout.ranks, left, 0, 0)
         next_stock(stock, layout.caps, layout.ranks.shape[1] - 1)  # the last one wraps round to empty
     # Less stock comes earlier, so going backwards reads each cell before it is overwritten.
     for cell in range(len(sources) - 1, 0, -1):
@@ -185,8 +204,9 @@ def _scaled(money: int, unit: int) -> int:
 
 @inlined
 def _repeat(row: np.ndarray, done: int) -> None:
-    while done < len(row):
-        _copy(row, done, row, 0, min(done, len(row) - done))
+    """Give every cell of a run the first one's gains."""
+    while done < len(row) - STRIDE:
+        _copy(row, done, row, 0, min(done, len(row) - STRIDE - done))
         done *= 2
 
 

@@ -1,15 +1,23 @@
 """An instance's numbers as flat arrays, for the exact solver's kernels."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from core.games.management.instance import MAX_PRODUCTS, MAX_UNITS, NO_AID, Demand, Management
-from core.kernels import inlined
+from core.kernels import Function, inlined, kernel
 
 Record = Any  # one element of a structured array
 UNLIMITED = 2**60
+
+
+def lean_kernel(function: Function) -> Function:
+    """A kernel that makes no arrays, and so can skip counting references to them, which is slow."""
+    compiled = kernel(function)
+    compiled.targetoptions["_nrt"] = False  # type: ignore[attr-defined]
+    return compiled
 
 
 def record_type(numbers: str, lists: str = "") -> np.dtype:
@@ -21,7 +29,8 @@ def record_type(numbers: str, lists: str = "") -> np.dtype:
 ROLE = record_type("cost settlement power max per_turn")
 # `useful_power` and `useful_chips` are the most that can make a difference to any step.
 RULES = record_type(
-    "turns products storage useful_power useful_chips chip_cost chip_edge flyer_cost flyer_max flyer_edge",
+    "turns products markets storage useful_power useful_chips "
+    "chip_cost chip_edge flyer_cost flyer_max flyer_edge",
     lists="cost most_bought most_sold",
 )
 # A turn's offers are those from `first_offer` up to, but not including, `end_offer`.
@@ -63,7 +72,8 @@ def terms_of(instance: Management) -> Terms:
     useful_chips = min(_enough(undercut, research.edge), research.max, instance.turns)
     costs = [product.cost for product in instance.products]
     rules = (
-        *(instance.turns, len(costs), _least(UNLIMITED, instance.storage), useful_power, useful_chips),
+        *(instance.turns, len(costs), len(instance.markets)),
+        *(_least(UNLIMITED, instance.storage), useful_power, useful_chips),
         *(research.cost, research.edge, flyers.cost, flyers.max, flyers.edge),
         *map(by_product, (costs, lots.bought, lots.sold)),
     )
@@ -122,14 +132,14 @@ def _calendar(instance: Management, lots: Lots) -> tuple[np.ndarray, np.ndarray]
     products = [instance.product_index[market.product] for market in instance.markets]
     days: list[int] = []
     offers: list[int] = []
-    first = 0
-    for day in instance.calendar:
+    for day, alike in groupby(instance.calendar):
+        first = len(offers) // len(OFFER)
         for market, demand in enumerate(() if day.closed else day.demand):
             for bid, fewest, most in _tiers(demand, lots.sold[products[market]]):
                 offers += market, products[market], demand.price, bid, fewest, most
-        end = len(offers) // len(OFFER)
-        days += day.closed, day.fee, first, end, *by_product(day.spoil)
-        first = end
+        days += [day.closed, day.fee, first, len(offers) // len(OFFER), *by_product(day.spoil)] * len(
+            [*alike]
+        )
     return np.array(days, np.int64).view(DAY), np.array(offers, np.int64).view(OFFER)
 
 
