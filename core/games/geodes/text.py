@@ -31,7 +31,7 @@ GIVEAWAY = re.compile(r"blueprint|robot\s++costs", re.IGNORECASE)
 HEADING = re.compile(r"blueprint\s*+([0-9]++)\s*+:\s*+", re.IGNORECASE)
 AMOUNT = r"([0-9]++)\s*+([a-z]++)\s*+"
 SENTENCE = re.compile(
-    rf"each\s++(?a:({'|'.join(KINDS)}))\s++robot\s++costs\s*+{AMOUNT}(?:and\s*+{AMOUNT})?\.\s*+",
+    rf"each\s++(?a:({'|'.join(KINDS)}))\s++robot\s++costs\s*+{AMOUNT}(?:and\s*+{AMOUNT})?(?:\.\s*+|\Z)",
     re.IGNORECASE,
 )
 NAME = re.compile(r"Blueprint ([0-9]+)")
