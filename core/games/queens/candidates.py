@@ -79,7 +79,7 @@ def list_cells(board: Board, tree: Tree, work: int) -> bool:
     tree.path[0, CONFLICTS] = board.conflicts
     costs, spread = np.empty(board.size, np.int32), np.empty(queens, np.int32)
     while work > 0 and count.listed < queens:
-        queen, column = count.listed, np.int64(board.columns[count.listed])
+        queen, column = count.listed, board.columns[count.listed]
         column_costs(board, board.load, column, costs)
         dearest, ties = _cut_off(costs, spread)
         for row in range(board.size):

@@ -16,9 +16,10 @@ import numpy as np
 from core.games.queens.candidates import ROW, UNIT, Tree
 from core.kernels import inlined, kernel
 
-MOMENTUM = 0.8  # the share of a price's last change that carries into the next
-OVERSHOOT = UNIT // 4  # how far past the allowance each change of prices aims
+MOMENTUM = 0.9  # the share of a price's last change that carries into the next
+OVERSHOOT = UNIT // 16  # how far past the allowance each change of prices aims
 MAX_WORK = 4_000_000  # for one node, so that a slice stays short
+INDEX_BITS = 12  # enough for the cells of one queen, within MAX_CELLS
 MAX_SURCHARGE = UNIT * 2**11  # keeps every sum far from overflow
 
 
@@ -50,11 +51,11 @@ def shop(tree: Tree, prices: np.ndarray, move: int) -> int:
         least = 2**62
         for index in range(cells):
             # The index rides in the low bits, so that the loop needs no branch.
-            least = min(least, price_of(tree, prices, move, queen, index) << 12 | index)
+            least = min(least, price_of(tree, prices, move, queen, index) << INDEX_BITS | index)
         for place in range(3):
-            tree.demand[tree.cells[queen, least & 4095, place]] += 1
-        tree.cheapest[queen] = least >> 12
-        total += least >> 12
+            tree.demand[tree.cells[queen, least % 2**INDEX_BITS, place]] += 1
+        tree.cheapest[queen] = least >> INDEX_BITS
+        total += least >> INDEX_BITS
         looks += cells + 4
     tree.count.work -= looks
     return total
@@ -89,8 +90,8 @@ def haggle(tree: Tree, prices: np.ndarray, move: int, allowance: int, crowding: 
         bound, length = shop(tree, prices, move), 0.0
         for line in shared:
             surcharge = prices[line] - toll[line]
-            overcharged = (surcharge + UNIT - 1) // UNIT if crowding else min(surcharge, 1)
-            bound -= overcharged * surcharge - UNIT * (overcharged * (overcharged - 1) >> 1)
+            overcharged, refund = _refund(surcharge, crowding)
+            bound -= refund
             excess = demand[line] - max(overcharged, 1) + MOMENTUM * heading[line]
             heading[line] = excess if surcharge > 0 else max(excess, 0)
             length += heading[line] ** 2
@@ -106,3 +107,10 @@ def haggle(tree: Tree, prices: np.ndarray, move: int, allowance: int, crowding: 
         for line in shared:
             surcharge = prices[line] - toll[line] + int(stride * heading[line])
             prices[line] = toll[line] + min(max(surcharge, 0), MAX_SURCHARGE)
+
+
+@inlined
+def _refund(surcharge: int, crowding: bool) -> tuple[int, int]:
+    """How many queens a price this far above the toll can overcharge, and by how much in all."""
+    queens = (surcharge + UNIT - 1) // UNIT if crowding else min(surcharge, 1)
+    return queens, queens * surcharge - UNIT * (queens * (queens - 1) // 2)

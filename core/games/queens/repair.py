@@ -20,6 +20,7 @@ from core.games.queens.board import (
     counters,
     is_blocked,
     lift,
+    lines_of,
     named,
     next_open,
     put,
@@ -121,7 +122,8 @@ def _construct(board: Board, walk: Walk, work: int) -> int:
         for _ in range(min(ROWS_TRIED, 2 * count.empties)):
             work -= TRY_WORK
             index = below(walk.chance, count.empties)
-            made = cost(load, size, column, empty[index])
+            _across, rising, falling = lines_of(size, column, empty[index])
+            made = load[rising] + load[falling]
             if made < least and not is_blocked(board.blocked, size, column, empty[index]):
                 least, chosen = made, index
                 if made == 0:
@@ -169,7 +171,7 @@ def _swap(board: Board, walk: Walk, queen: int) -> int:
 def _jump(board: Board, walk: Walk, queen: int) -> None:
     """Move to one of the best other rows of the column."""
     size, costs = board.size, walk.costs
-    column, row = np.int64(board.columns[queen]), walk.rows[queen]
+    column, row = board.columns[queen], walk.rows[queen]
     ended = lift(walk.load, size, column, row)
     column_costs(board, walk.load, column, costs)
     costs[row] = BARRED

@@ -59,7 +59,7 @@ def _set_root(board: Board, stack: Stack) -> None:
     costs = np.empty(board.size, np.int32)
     for slot, column in enumerate(board.columns):
         stack.columns[0, slot] = column
-        column_costs(board, board.load, np.int64(column), costs)
+        column_costs(board, board.load, column, costs)
         for level in range(LEVELS):
             stack.within[0, level, slot] = 0
         for row, cost in enumerate(costs):

@@ -178,7 +178,7 @@ class _Method:
 def _first_fit(board: Board, run: Run, queen: int) -> tuple[int, int]:
     """The row for a new queen, and how many were tried."""
     changes = run.changes[queen]
-    column_costs(board, run.load, np.int64(board.columns[queen]), changes)
+    column_costs(board, run.load, board.columns[queen], changes)
     chosen, tried = 0, 0
     for row in range(board.size):
         if row > chosen and changes[chosen] == 0:
@@ -219,7 +219,7 @@ def _rank(change: int, limit: int) -> int:
 
 @inlined
 def _score_moves(board: Board, run: Run, queen: int) -> None:
-    column, start, changes = np.int64(board.columns[queen]), run.rows[queen], run.changes[queen]
+    column, start, changes = board.columns[queen], run.rows[queen], run.changes[queen]
     ended = lift(run.load, board.size, column, start)
     column_costs(board, run.load, column, changes)
     put(run.load, board.size, column, start)

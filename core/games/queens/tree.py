@@ -8,14 +8,14 @@ makes a conflict.
 
 import numpy as np
 
-from core.games.queens.candidates import CONFLICTS, MOVES, QUEEN, ROW, UNIT, Tree
+from core.games.queens.candidates import CONFLICTS, MAX_CELLS, MOVES, QUEEN, ROW, UNIT, Tree
 from core.games.queens.prices import close_dear_cells, haggle, price_of, shop, swap_cells
 from core.kernels import inlined, kernel
 
 PAUSED, FOUND, EXHAUSTED = range(3)
 # Rounds of haggling over the prices. A node starts from its parent's, so it needs fewer.
-ROOT_ROUNDS = 60
-ROUNDS = 12
+ROOT_ROUNDS = 200
+ROUNDS = 20
 
 
 @kernel
@@ -50,7 +50,7 @@ def _narrow(tree: Tree) -> bool:
     count, depth = tree.count, tree.count.depth
     waiting = len(tree.wishes) - depth
     slack, moves = count.limit - tree.path[depth, CONFLICTS], count.moves - tree.path[depth, MOVES]
-    free = np.int64(0)
+    free = int(np.int64(0))  # not a literal, which numba would compile the callees again for
     room = UNIT * slack - shop(tree, tree.toll, free)
     if room < 0 or moves < 0:
         return False
@@ -109,7 +109,7 @@ def _choose(tree: Tree) -> int:
             row = tree.cells[queen, index, 0]
             choices = min(width, tree.users[row]) if rows_matter and tree.toll[row] == 0 else width
             if move and choices > 1 and tree.cells[queen, index, ROW] != tree.wishes[queen]:
-                choices += 4096  # wished cells are decided first
+                choices += MAX_CELLS  # wished cells are decided first
             rank = (choices << 40) + price_of(tree, prices, move, queen, index) - tree.cheapest[queen]
             if rank < least:
                 least, chosen, chosen_index = rank, queen, index
