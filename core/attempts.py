@@ -19,7 +19,18 @@ from core.store.records import Attempt
 def blank(puzzle: Puzzle, **whose: Any) -> Attempt:
     game = game_of(puzzle.instance)
     score = game.idle_score(game.visible(puzzle.instance, []))
-    return Attempt(**Attempt.columns_for(puzzle), puzzle_digest=digest(puzzle.text), score=score, **whose)
+    untouched = {
+        "plan": [],
+        "undo": [],
+        "redo": [],
+        "cursors": {},
+        "finished": False,
+        "assisted": False,
+        "saw_best": False,
+    }
+    return Attempt(
+        **Attempt.columns_for(puzzle), puzzle_digest=digest(puzzle.text), score=score, **untouched, **whose
+    )
 
 
 def start(device: str, puzzle: Puzzle, plan_to_beat: Plan | None = None) -> Attempt:

@@ -36,6 +36,7 @@ class Job(Generic[T]):
     owners: set[str] = field(default_factory=set)
     progress: Any = None
     seconds: float = 0.0
+    patient: bool = False  # serves a whole class, so it is never cut short to make room
     cut_short: bool = False
 
     def done(self, patience: float = 0) -> bool:
@@ -52,12 +53,13 @@ class Queue:
         self._unfinished: dict[Job[Any], None] = {}  # oldest first
         self._by_key: OrderedDict[Hashable, Job[Any]] = OrderedDict()
 
-    def submit(self, owner: str, key: Hashable, work: Callable[[Report], T]) -> Job[T]:
+    def submit(self, owner: str, key: Hashable, work: Callable[[Report], T], patient: bool = False) -> Job[T]:
         with self._changed:
             job = self._by_key.get(key)
             if job is None or job.cut_short:
                 job = self._by_key[key] = self._start(owner, work)
             job.owners.add(owner)
+            job.patient = patient
             self._by_key.move_to_end(key)
             while len(self._by_key) > REMEMBERED + len(self._unfinished):
                 self._by_key.popitem(last=False)
@@ -91,7 +93,8 @@ class Queue:
             job.progress = progress
             job.seconds += time.perf_counter() - resumed
             with self._changed:
-                job.cut_short |= job.seconds > CROWDED_SECONDS and len(self._unfinished) > self._thread_count
+                crowded = len(self._unfinished) > self._thread_count
+                job.cut_short |= crowded and job.seconds > CROWDED_SECONDS and not job.patient
                 if self._waiting:
                     self._give_core()
                     self._take_core(job)

@@ -24,6 +24,7 @@ class Move:
     value: Any = None
     tab: str = ""
     number: int = 0
+    stamp: str | None = None  # the data-stamp of what the player was looking at
 
 
 EDITS = ("play", "take", "undo", "redo", "restart")

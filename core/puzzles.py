@@ -28,6 +28,9 @@ class Puzzle:
     def is_lesson(self) -> bool:
         return self.origin == {"preset": next(iter(game_of(self.instance).presets))}
 
+    def varied(self, fields: dict[str, Any]) -> "Puzzle":
+        return Puzzle(instance_from(self.instance.to_json() | fields), self.origin)
+
     def title(self, with_seed: bool = True) -> str:
         if "day" in self.origin:
             return _("Puzzle of the day, {day}", day=self.origin["day"])

@@ -1,5 +1,6 @@
 """Compile the solvers ahead of the first player: `python -m core.warm`."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -35,7 +36,13 @@ def warming() -> Iterator[None]:
     compiler = subprocess.Popen(
         [sys.executable, "-m", "core.warm"], cwd=Path(__file__).parent.parent, start_new_session=True
     )
-    threading.Thread(target=lambda: compiler.wait() == 0 and exercise_defaults(), daemon=True).start()
+
+    def load() -> None:
+        if compiler.wait() == 0:
+            exercise_defaults()
+        gc.freeze()  # or every full collection would walk all of numba, and stall the players
+
+    threading.Thread(target=load, daemon=True).start()
     try:
         yield
     finally:

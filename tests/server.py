@@ -45,6 +45,12 @@ class Server:
         except OSError:
             return False
 
+    def wait_until_warm(self):
+        """Until the process that compiles the solvers has ended, and the server has loaded them."""
+        process = psutil.Process(self.process.pid)
+        while process.children() or process.cpu_percent(0.5) > 10:
+            time.sleep(0.2)
+
     def kill(self):
         """Without warning, as SIGKILL does."""
         if self.process.poll() is None:

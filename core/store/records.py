@@ -58,15 +58,15 @@ class Attempt(HoldsPuzzle, Record):
     round_id: Mapped[str | None] = _part_of("rounds.id")
     seat_id: Mapped[str | None] = _part_of("seats.id")
     puzzle_digest: Mapped[str]
-    plan: Mapped[list[Any]] = mapped_column(default=list)
+    plan: Mapped[list[Any]]
     last_legal: Mapped[list[Any] | None]  # set only while the plan is an illegal draft
-    undo: Mapped[list[Any]] = mapped_column(default=list)  # edits: [steps kept, steps added]
-    redo: Mapped[list[Any]] = mapped_column(default=list)
-    cursors: Mapped[dict[str, Any]] = mapped_column(default=dict)  # the last move taken from each tab
+    undo: Mapped[list[Any]]  # edits: [steps kept, steps added]
+    redo: Mapped[list[Any]]
+    cursors: Mapped[dict[str, Any]]  # the last move taken from each tab
     score: Mapped[int | None]  # of the legal plan, as far as the player can see
-    finished: Mapped[bool] = mapped_column(default=False)
-    assisted: Mapped[bool] = mapped_column(default=False)
-    saw_best: Mapped[bool] = mapped_column(default=False)
+    finished: Mapped[bool]
+    assisted: Mapped[bool]
+    saw_best: Mapped[bool]
     par: Mapped[int | None]  # once proven
     plan_to_beat: Mapped[list[Any] | None]
     updated: Mapped[float] = mapped_column(default=time.time)
@@ -80,9 +80,18 @@ class Room(Record):
     __tablename__ = "rooms"
 
     code: Mapped[str] = mapped_column(primary_key=True)
-    host: Mapped[str]  # a digest of the host's secret
+    host_link_digest: Mapped[str]
     locked: Mapped[bool] = mapped_column(default=False)
     created: Mapped[float] = mapped_column(default=time.time)
+
+
+class Host(Record):
+    """A device that made a room, or opened its secret host link."""
+
+    __tablename__ = "hosts"
+
+    room_code: Mapped[str] = mapped_column(ForeignKey("rooms.code", ondelete="CASCADE"), primary_key=True)
+    device: Mapped[str] = mapped_column(primary_key=True)
 
 
 class Seat(Record):
@@ -107,10 +116,14 @@ class Round(HoldsPuzzle, Record):
     ends: Mapped[float | None]  # the deadline, or when the host ended it
     revealed: Mapped[bool] = mapped_column(default=False)
     optimum: Mapped[dict[str, Any] | None]  # plan, score and bound
-    optimum_claimed: Mapped[float | None]  # when a server took on solving it
+    optimum_claimed: Mapped[float] = mapped_column(default=0)  # when a server took on solving it
+
+    @property
+    def is_open(self) -> bool:
+        return self.ends is None or time.time() < self.ends
 
 
-class Table(Record):
+class SavedTable(Record):
     """A game of the Table edition: one device's against bots, or one of a round's."""
 
     __tablename__ = "tables"
@@ -119,13 +132,18 @@ class Table(Record):
     device: Mapped[str | None] = mapped_column(index=True)
     round_id: Mapped[str | None] = _part_of("rounds.id")
     number: Mapped[int] = mapped_column(default=1)
-    deal: Mapped[dict[str, Any]]
-    chairs: Mapped[list[Any]]  # for each: {"player": seat or device, or null, "bot": strength}
-    turns: Mapped[list[Any]] = mapped_column(default=list)  # each resolved turn's steps
+    deal_text: Mapped[str]
+    bot_strength: Mapped[str]
+    chairs: Mapped[list[Any]]  # who is in each: a seat's id, the device, or null for a bot
+    turns_text: Mapped[str] = mapped_column(default="[]")  # each resolved turn's steps
     sealed: Mapped[dict[str, Any]] = mapped_column(default=dict)  # the coming turn's steps, by chair
     turn_seconds: Mapped[int | None]
     turn_ends: Mapped[float | None]
     updated: Mapped[float] = mapped_column(default=time.time)
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.turn_ends is not None and time.time() >= self.turn_ends
 
 
 class Setting(Record):

@@ -10,7 +10,7 @@ import streamlit as st
 from core.i18n import N_, _
 
 COLOURS = {"you": "#d9730d", "best": "#2b7fd4", "other": "#8a9494"}
-DASHES = {"you": "solid", "best": "dash", "other": "solid"}
+DASHES = {"you": "solid", "best": "6px,3px", "other": "solid"}
 NAMES = {"you": N_("You"), "best": N_("Best")}
 
 
@@ -26,13 +26,13 @@ def line(who: str, values: Sequence[float | None], **trace: Any) -> go.Scatter:
     )
 
 
-def draw(traces: Sequence[Any], title: str, x_title: str, key: str, height: int = 250, **layout: Any) -> None:
+def draw(traces: Sequence[Any], title: str, x_title: str, key: str, height: int = 270, **layout: Any) -> None:
     house = {
         "template": None,  # Streamlit applies its own theme, and copying Plotly's costs more than the figure
         "title": {"text": plain(title), "font": {"size": 15}, "y": 0.97},
         "height": height,
-        "margin": {"l": 0, "r": 6, "t": 34, "b": 0},
-        "legend": {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
+        "margin": {"l": 0, "r": 6, "t": 52, "b": 0},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "hovermode": "x unified",
         "dragmode": False,  # so that a finger scrolls the page
         "xaxis": {"title": {"text": plain(x_title), "standoff": 4}, "fixedrange": True},

@@ -15,6 +15,7 @@ from core.network import local_addresses
 from core.puzzles import digest
 from core.schema import Model
 from pages.parts.web import assets
+from pages.parts.web.widgets import choice
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -57,17 +58,13 @@ def speak_their_language() -> None:
 
 
 def language_switch() -> None:
-    current = i18n.language.get()
-    st.segmented_control(
-        "Language · 言語 · 语言",
-        LANGUAGES,
-        default=st.session_state["first-language"],
-        required=True,
-        format_func=LANGUAGES.__getitem__,
-        key="language-switch",
-        label_visibility="collapsed",
-    )
-    if current != "en":
+    first = st.session_state["first-language"]
+    if (
+        choice(
+            "Language · 言語 · 语言", LANGUAGES, first, key="language-switch", label_visibility="collapsed"
+        )
+        != "en"
+    ):
         st.caption(_("This language is model-translated."))
 
 

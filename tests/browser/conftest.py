@@ -14,7 +14,9 @@ def browser():
             chromium = launch(playwright)
         except Error as fault:
             advice = "NO BROWSER: install Chromium, or run `playwright install chromium` in .venv"
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{advice} ({fault.message.splitlines()[0]})")
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(
+                f"{advice} ({fault.message.splitlines()[0]})"
+            )
         yield chromium
 
 

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-import streamlit as st
-
 from core.game import Plan
 from core.games import game_of
 from core.i18n import _
@@ -15,6 +13,7 @@ from pages.parts.play.review import ReviewState, show_review
 from pages.parts.web.guard import fragment
 from pages.parts.web.surface import surface
 from pages.parts.web.templates import render
+from pages.parts.web.widgets import choice
 
 
 @dataclass
@@ -23,6 +22,7 @@ class Comparison:
     yours: Plan  # legal
     best: Result
     remarks: list[str] = field(default_factory=list)
+    player: str | None = None  # whose plan it is, if not the viewer's
     review: ReviewState = field(default_factory=ReviewState)
 
 
@@ -34,6 +34,7 @@ def show_comparison(comparison: Comparison, key: str, lab: bool = False, back: s
         score=game_of(instance).referee(instance, yours).score,
         best=best,
         remarks=comparison.remarks,
+        player=comparison.player,
         hindsight=is_face_down(instance),
         lab=lab,
         back=back,
@@ -45,14 +46,6 @@ def show_comparison(comparison: Comparison, key: str, lab: bool = False, back: s
 
 def show_overlay(instance: Instance, yours: Plan, best: Plan) -> None:
     labels = {"you": _("Yours"), "best": _("Best"), "both": _("Both")}
-    showing = st.segmented_control(
-        _("Show"),
-        labels,
-        default="both",
-        required=True,
-        format_func=labels.__getitem__,
-        key="showing",
-        label_visibility="collapsed",
-    )
+    showing = choice(_("Show"), labels, "both", key="showing", label_visibility="collapsed")
     plans = {who: plan for who, plan in (("you", yours), ("best", best)) if showing in (who, "both")}
     BOARDS[instance.game].overlay(instance, plans)

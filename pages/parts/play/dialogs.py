@@ -1,7 +1,6 @@
 """What the buttons above a board open: puzzles, rules, the editor, and sharing."""
 
 import secrets
-from dataclasses import replace
 
 import streamlit as st
 
@@ -41,7 +40,7 @@ def choose(attempt: Attempt) -> None:
             puzzle = preset_puzzle(name, str(move.value), secrets.randbelow(10**6) if seed is None else seed)
         else:
             puzzle = preset_puzzle(name, str(move.value))
-        open_puzzle(replace(puzzle, instance=instance_from(puzzle.instance.to_json() | options)))
+        open_puzzle(puzzle.varied(options))
     with listing:
         surface("presets", render("play/presets.html", presets=presets, lesson=next(iter(game.presets))))
 

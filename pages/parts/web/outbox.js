@@ -14,8 +14,8 @@ export class Outbox {
     Object.assign(this, { deliver, onDelay });
   }
 
-  add({ kind, value = null }) {
-    this.pending.push({ number: ++this.#numbered, kind, value });
+  add({ kind, value = null }, stamp = null) {
+    this.pending.push({ number: ++this.#numbered, kind, value, stamp });
     if (!this.#resend) this.#flush(FIRST_RESEND_MS);
   }
 

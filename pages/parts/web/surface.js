@@ -51,7 +51,7 @@ class Surface {
   }
 
   send(move) {
-    this.outbox.add(move);
+    this.outbox.add(move, this.root.querySelector("[data-stamp]")?.dataset.stamp);
     this.root.dataset.pending = this.outbox.pending.length;
   }
 

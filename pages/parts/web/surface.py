@@ -27,6 +27,7 @@ class _Sent(TypedDict):
     number: Annotated[Whole, Field(ge=1, le=2**53)]
     kind: Annotated[str, Field(max_length=40)]
     value: Any
+    stamp: str | None
 
 
 class _Batch(TypedDict):
@@ -79,7 +80,7 @@ def _new_moves(key: str) -> list[Move]:
         return []
     tab, last = _acknowledged().get(key, ("", 0))
     fresh = (sent for sent in batch["moves"] if tab != batch["tab"] or sent["number"] > last)
-    return [Move(sent["kind"], sent["value"], batch["tab"], sent["number"]) for sent in fresh]
+    return [Move(sent["kind"], sent["value"], batch["tab"], sent["number"], sent["stamp"]) for sent in fresh]
 
 
 def _acknowledged() -> dict[str, tuple[str, int]]:

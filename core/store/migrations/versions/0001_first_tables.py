@@ -11,7 +11,7 @@ def upgrade() -> None:
     op.create_table(
         "rooms",
         sa.Column("code", sa.Text(), nullable=False),
-        sa.Column("host", sa.Text(), nullable=False),
+        sa.Column("host_link_digest", sa.Text(), nullable=False),
         sa.Column("locked", sa.Boolean(), nullable=False),
         sa.Column("created", sa.Double(), nullable=False),
         sa.PrimaryKeyConstraint("code"),
@@ -23,6 +23,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
+        "hosts",
+        sa.Column("room_code", sa.Text(), nullable=False),
+        sa.Column("device", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["room_code"], ["rooms.code"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("room_code", "device"),
+    )
+    op.create_table(
         "rounds",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("room_code", sa.Text(), nullable=False),
@@ -31,7 +38,7 @@ def upgrade() -> None:
         sa.Column("ends", sa.Double(), nullable=True),
         sa.Column("revealed", sa.Boolean(), nullable=False),
         sa.Column("optimum", sa.JSON(), nullable=True),
-        sa.Column("optimum_claimed", sa.Double(), nullable=True),
+        sa.Column("optimum_claimed", sa.Double(), nullable=False),
         sa.Column("game", sa.Text(), nullable=False),
         sa.Column("instance_text", sa.Text(), nullable=False),
         sa.Column("origin", sa.JSON(), nullable=False),
@@ -89,9 +96,10 @@ def upgrade() -> None:
         sa.Column("device", sa.Text(), nullable=True),
         sa.Column("round_id", sa.Text(), nullable=True),
         sa.Column("number", sa.BigInteger(), nullable=False),
-        sa.Column("deal", sa.JSON(), nullable=False),
+        sa.Column("deal_text", sa.Text(), nullable=False),
+        sa.Column("bot_strength", sa.Text(), nullable=False),
         sa.Column("chairs", sa.JSON(), nullable=False),
-        sa.Column("turns", sa.JSON(), nullable=False),
+        sa.Column("turns_text", sa.Text(), nullable=False),
         sa.Column("sealed", sa.JSON(), nullable=False),
         sa.Column("turn_seconds", sa.BigInteger(), nullable=True),
         sa.Column("turn_ends", sa.Double(), nullable=True),

@@ -24,6 +24,7 @@ class Tile(NamedTuple):
     wish: dict[str, str]
     offer: Offer
     hinted: bool
+    one_tap: bool  # at a table, a sale first asks for its ask
     adjusted: Offer | None  # while its amounts are being set, what they would do
 
 
@@ -60,7 +61,13 @@ def turn_on_offer(scene: Scene[Management], state: State) -> TurnOnOffer | None:
         amounts = {name: view[name] for name in AMOUNTS if name in view}
         adjusted = _offer(instance, state, wish | amounts) if view.get("adjust") == wish else None
         hinted = scene.hint is not None and wish.items() <= scene.hint.items()
-        return Tile(wish, offers.offer(instance, state, wish), hinted, adjusted)
+        return Tile(
+            wish,
+            offers.offer(instance, state, wish),
+            hinted,
+            wish["do"] != "sell" or not view.get("at_table"),
+            adjusted,
+        )
 
     peek = view.get("peek")
     return TurnOnOffer(

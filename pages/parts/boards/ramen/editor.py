@@ -7,14 +7,13 @@ import streamlit as st
 from core.games.ramen.instance import Ramen
 from core.i18n import _
 from pages.parts.boards.editing import Row, cells, number_column, table, text_column, whole
+from pages.parts.web.widgets import choice
 
 
 def edit(instance: Ramen) -> dict[str, Any]:
     with st.container(horizontal=True):
         width, height = whole(_("Width"), instance.width), whole(_("Height"), instance.height)
-        rotations = st.segmented_control(
-            _("Ways a shop can face"), (1, 2, 4), default=instance.rotations, required=True
-        )
+        rotations = choice(_("Ways a shop can face"), {1: "1", 2: "2", 4: "4"}, instance.rotations)
     shops_tab, lot_tab = st.tabs([_("Shops"), _("Blocked cells")])
     with shops_tab:
         st.caption(

@@ -1,0 +1,79 @@
+"""A room at a glance. Every phone keeps asking for it, so one reading serves them all for a moment."""
+
+import threading
+import time
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlalchemy import select
+
+from core.classroom.results import Place, leaderboard, standings
+from core.errors import InvalidInput
+from core.i18n import _
+from core.store.database import reading
+from core.store.records import Host, Room, Round, Seat
+
+FRESH_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Overview:
+    room: Room
+    hosts: set[str]
+    seats: list[Seat]
+    rounds: list[Round]
+    places: list[Place]  # in the latest round
+    taken: float
+
+    @property
+    def round(self) -> Round | None:
+        return self.rounds[-1] if self.rounds else None
+
+    @property
+    def revealed(self) -> list[Round]:
+        return [round_ for round_ in self.rounds if round_.revealed]
+
+    @cached_property
+    def standings(self) -> list[Place]:
+        return standings(self.rounds, self.seats)
+
+    def seat_of(self, device: str) -> Seat | None:
+        return next((seat for seat in self.seats if seat.device == device), None)
+
+
+_recent: dict[str, Overview] = {}
+_one_reader = threading.Lock()
+
+
+def overview_of(code: str) -> Overview:
+    if known := _fresh(code):
+        return known
+    with _one_reader:
+        known = _fresh(code) or _read(code)
+        for stale in [other for other in _recent if not _fresh(other)]:
+            del _recent[stale]
+        _recent[code] = known
+        return known
+
+
+def forget(code: str) -> None:
+    """So that whoever changed the room sees the change at once."""
+    with _one_reader:
+        _recent.pop(code, None)
+
+
+def _fresh(code: str) -> Overview | None:
+    known = _recent.get(code)
+    return known if known and time.monotonic() - known.taken < FRESH_SECONDS else None
+
+
+def _read(code: str) -> Overview:
+    with reading() as session:
+        room = session.get(Room, code)
+        if room is None:
+            raise InvalidInput(_("This room has been deleted."))
+        hosts = set(session.scalars(select(Host.device).filter_by(room_code=code)))
+        seats = list(session.scalars(select(Seat).filter_by(room_code=code).order_by(Seat.joined)))
+        rounds = list(session.scalars(select(Round).filter_by(room_code=code).order_by(Round.number)))
+    places = leaderboard(rounds[-1], seats) if rounds else []
+    return Overview(room, hosts, seats, rounds, places, time.monotonic())

@@ -1,0 +1,152 @@
+"""Scores and ranks. Every score here is the referee's; ties share a rank, and speed earns nothing."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from core.classroom import tables
+from core.game import Plan
+from core.games import game_of
+from core.i18n import _
+from core.moves import is_face_down
+from core.schema import Instance
+from core.store.database import reading
+from core.store.records import Attempt, Round, Seat
+
+# What a spreadsheet would run as a formula, or turn into a number or a date.
+NOT_PLAIN_TEXT = re.compile(r"[=+\-@＝＋－＠].*|[\d\s.,:/%eE+-]*\d[\d\s.,:/%eE+-]*")
+
+
+class Work(NamedTuple):
+    """What a seat handed in."""
+
+    seat: Seat
+    instance: Instance
+    plan: Plan
+
+    @property
+    def score(self) -> int | None:
+        return game_of(self.instance).referee(self.instance, self.plan).score
+
+
+class Place(NamedTuple):
+    rank: int
+    seat: Seat
+    score: int | None  # none for no move at all, or for a plan too incomplete to score
+    started: bool = True
+    finished: bool = False
+
+
+def work_in(round_: Round, seats: Sequence[Seat]) -> list[Work]:
+    """Each player's work as it stands; for a layout, the last legal one."""
+    by_id = {seat.id: seat for seat in seats}
+    if round_.at_tables:
+        return [
+            Work(by_id[player], tables.instance_at(saved, chair), tables.game_at(saved).plan(chair))
+            for saved in tables.tables_of(round_)
+            for chair, player in enumerate(saved.chairs)
+            if player in by_id
+        ]
+    with reading() as session:
+        rows = session.execute(
+            select(Attempt.seat_id, Attempt.plan, Attempt.last_legal).filter_by(round_id=round_.id)
+        )
+        return [
+            Work(by_id[seat], round_.instance, plan if legal is None else legal)
+            for seat, plan, legal in rows
+            if seat in by_id
+        ]
+
+
+def leaderboard(round_: Round, seats: Sequence[Seat]) -> list[Place]:
+    progress = _progress_at_tables(round_) if round_.at_tables else _progress(round_)
+    scores = {seat: score for seat, (score, _finished) in progress.items()}
+    if not round_.is_open and is_face_down(round_.instance):  # live scores leave out the fees still face down
+        scores = {work.seat.id: work.score for work in work_in(round_, seats)}
+    return [
+        place._replace(started=place.seat.id in progress, finished=progress.get(place.seat.id, (0, False))[1])
+        for place in _ranked(seats, scores)
+    ]
+
+
+def points(places: Sequence[Place]) -> dict[str, int]:
+    """One for taking part with a score, and one more for each scored player beaten or tied."""
+    scored = [place for place in places if place.score is not None]
+    return {place.seat.id: len(scored) + 1 - place.rank for place in scored}
+
+
+def standings(rounds: Iterable[Round], seats: Sequence[Seat]) -> list[Place]:
+    """By points, over the rounds that have ended."""
+    totals: Counter[str] = Counter()
+    for round_ in rounds:
+        if not round_.is_open:
+            totals.update(points(leaderboard(round_, seats)))
+    return _ranked(seats, {seat.id: totals[seat.id] for seat in seats})
+
+
+def export(rounds: Iterable[Round], seats: Sequence[Seat]) -> bytes:
+    """CSV with a byte-order mark, which is how Excel knows that it is UTF-8. Par is there once revealed."""
+    sheet = io.StringIO()
+    writer = csv.writer(sheet)
+    writer.writerow(
+        [
+            _("Round"),
+            _("Game"),
+            _("Player"),
+            _("Score"),
+            _("Rank"),
+            _("Points"),
+            _("Best"),
+            _("Gap"),
+            _("Proven"),
+        ]
+    )
+    for round_ in rounds:
+        places = leaderboard(round_, seats)
+        earned, optimum = points(places), round_.optimum if round_.revealed else None
+        best = optimum and max(
+            [optimum["score"], *(place.score for place in places if place.score is not None)]
+        )
+        proven = optimum and int(best == optimum["bound"])
+        for rank, seat, score, *_progress_made in places:
+            gap = None if best is None or score is None else best - score
+            name = f"'{seat.nickname}" if NOT_PLAIN_TEXT.fullmatch(seat.nickname) else seat.nickname
+            writer.writerow(
+                [round_.number, round_.game, name, score, rank, earned.get(seat.id, 0), best, gap, proven]
+            )
+    return sheet.getvalue().encode("utf-8-sig")
+
+
+def _progress(round_: Round) -> dict[str, tuple[int | None, bool]]:
+    with reading() as session:
+        rows = session.execute(
+            select(Attempt.seat_id, Attempt.score, Attempt.finished).filter_by(round_id=round_.id)
+        )
+        return {str(seat): (score, finished) for seat, score, finished in rows}
+
+
+def _progress_at_tables(round_: Round) -> dict[str, tuple[int | None, bool]]:
+    progress: dict[str, tuple[int | None, bool]] = {}
+    for saved in tables.tables_of(round_):
+        game = tables.game_at(tables.keep_time(saved) if round_.is_open else saved)
+        progress |= {
+            player: (game.score(chair), game.finished) for chair, player in enumerate(saved.chairs) if player
+        }
+    return progress
+
+
+def _ranked(seats: Sequence[Seat], scores: Mapping[str, int | None]) -> list[Place]:
+    def order(seat: Seat) -> tuple[bool, int, str]:
+        score = scores.get(seat.id)
+        return score is None, -(score or 0), seat.nickname.casefold()
+
+    places: list[Place] = []
+    for position, seat in enumerate(sorted(seats, key=order), 1):
+        tied = places and places[-1].score == scores.get(seat.id)
+        places.append(Place(places[-1].rank if tied else position, seat, scores.get(seat.id)))
+    return places

@@ -1,0 +1,104 @@
+"""A player's view of a room. Before the reveal it sends only their own board and the scores."""
+
+import streamlit as st
+from markupsafe import Markup
+
+from core.classroom import rooms, rounds, tables
+from core.classroom.overview import Overview, overview_of
+from core.errors import InvalidInput
+from core.i18n import _
+from core.limits import TooMany
+from core.moves import EDITS, Move, may_go_back, seen
+from core.store.records import Round, Seat
+from pages.parts import visitor
+from pages.parts.boards import BOARDS
+from pages.parts.boards.contract import Scene
+from pages.parts.classroom import debrief, live, table
+from pages.parts.play.desk import Desk, desk_for
+from pages.parts.web.guard import fragment
+from pages.parts.web.surface import received, receiving, surface
+from pages.parts.web.templates import render
+
+
+def show(code: str) -> None:
+    overview = overview_of(code)
+    seat = overview.seat_of(visitor.device())
+    if seat is None:
+        _ask_for_nickname(code)
+        return
+    fragment(_live)(code, live.phase(overview))
+    if overview.round and not overview.round.is_open:
+        debrief.show(overview, seat)
+
+
+def _ask_for_nickname(code: str) -> None:
+    desk = desk_for(f"joining-{code}")
+    with receiving("joining") as moves:
+        for move in moves[-1:]:
+            typed = move.value if isinstance(move.value, dict) else {}
+            try:
+                if move.kind == "pass":
+                    rooms.take_over_seat(visitor.caller(), code, str(typed.get("pass", "")))
+                else:
+                    rooms.join(visitor.device(), code, str(typed.get("nickname", "")))
+                st.rerun()
+            except (InvalidInput, TooMany) as fault:
+                desk.refusal = fault.reason
+    surface(
+        "joining", render("classroom/joining.html", code=code, refusal=desk.refusal, limit=rooms.MAX_NICKNAME)
+    )
+
+
+def _live(code: str, drawn_for: object) -> None:
+    overview = overview_of(code)
+    seat, round_ = overview.seat_of(visitor.device()), overview.round
+    if seat is None:
+        st.rerun()
+    live.follow(overview, drawn_for)
+    # A move still on its way to one round must never land in the next.
+    key = f"round-{round_.id if round_ else 'lobby'}"
+    if round_ and round_.is_open:
+        desk = desk_for(key)
+        with receiving(key) as moves:
+            desk.look(moves)
+            play = _at_table if round_.at_tables else _on_own_board
+            playing = play(overview, round_, seat, moves, desk)
+    else:
+        received(key)  # too late to count
+        playing = None
+    html = render(
+        "classroom/player.html",
+        overview=overview,
+        seat=seat,
+        banner=round_ and live.banner(round_),
+        playing=playing,
+        standings=None if playing or len(overview.rounds) < 2 else overview.standings,
+    )
+    surface(key, html, round_ and BOARDS[round_.game].script, live.poll_seconds(overview))
+
+
+def _on_own_board(overview: Overview, round_: Round, seat: Seat, moves: list[Move], desk: Desk) -> Markup:
+    if edits := [move for move in moves if move.kind in EDITS]:
+        attempt, desk.refusal = rounds.play(round_, seat, edits)
+    else:
+        attempt = rounds.attempt_of(round_, seat)
+    return render(
+        "classroom/own_board.html",
+        board=BOARDS[round_.game],
+        drawing=BOARDS[round_.game].play(Scene(seen(attempt), attempt.plan, desk.view)),
+        attempt=attempt,
+        may_go_back=may_go_back(attempt),
+        desk=desk,
+    )
+
+
+def _at_table(overview: Overview, round_: Round, seat: Seat, moves: list[Move], desk: Desk) -> Markup:
+    saved = tables.table_for(round_, seat)
+    if saved is None:
+        return render(
+            "web/notice.html",
+            text=_("All the tables are full. You will have a seat in the next round."),
+            tone="info",
+        )
+    names = {other.id: other.nickname for other in overview.seats}
+    return table.drawn(table.take(moves, saved, seat.id, desk), seat.id, names, desk)

@@ -1,0 +1,36 @@
+"""The view for the whole room: the lobby, the live leaderboard, then the standings. It holds no secrets."""
+
+from core.classroom import rooms
+from core.classroom.overview import Overview, overview_of
+from pages.parts import visitor
+from pages.parts.classroom import debrief, live
+from pages.parts.web.guard import fragment
+from pages.parts.web.surface import surface
+from pages.parts.web.templates import render
+
+POLL_SECONDS = 1
+
+
+def show(code: str) -> None:
+    overview = _overview(code)
+    fragment(_live)(code, live.phase(overview))
+    if overview.round and overview.round.revealed:
+        debrief.show(overview, None)
+
+
+def _overview(code: str) -> Overview:
+    overview, device = overview_of(code), visitor.device()
+    if overview.room.locked and device not in overview.hosts and overview.seat_of(device) is None:
+        raise rooms.not_the_host()
+    return overview
+
+
+def _live(code: str, drawn_for: object) -> None:
+    overview = _overview(code)
+    live.follow(overview, drawn_for)
+    banner = overview.round and live.banner(overview.round)
+    surface(
+        "projector",
+        render("classroom/projector.html", overview=overview, invite=live.invite(code), banner=banner),
+        poll_seconds=POLL_SECONDS,
+    )
