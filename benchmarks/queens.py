@@ -40,8 +40,9 @@ def completions(random: Random, each: int, sizes: tuple[int, ...]) -> Iterator[R
         times[result.score == 0].append((seconds, peer.seconds))
     for peaceful, pairs in times.items():
         ours, peers = map(geometric_mean, zip(*pairs, strict=True))
+        kind = "with" if peaceful else "without"
         yield Row(
-            f"Queens, {len(pairs)} completions of size 8–50 {'with' if peaceful else 'without'} a perfect answer",
+            f"Queens, {len(pairs)} completions of size 8–50 {kind} a conflict-free answer",
             f"proven in {duration(ours)} (geometric mean), {peers / ours:.0f}× faster",
             f"CP-SAT: {duration(peers)}",
             "10×",

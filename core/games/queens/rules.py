@@ -10,7 +10,7 @@ import numpy as np
 from core.errors import IllegalStep
 from core.game import Outcome
 from core.games.queens.instance import Cell, Queens
-from core.games.queens.plans import Step, cells_of
+from core.games.queens.plans import LONG_PLAN, Step, cells_of
 from core.i18n import _
 
 
@@ -72,10 +72,27 @@ def on_board(instance: Queens, columns: np.ndarray, rows: np.ndarray) -> np.ndar
 
 def conflicts(board: np.ndarray) -> int:
     """The number of pairs of queens that share a row or a diagonal."""
+    if len(board) > LONG_PLAN and _is_solved(board):
+        return 0
     columns = (board >= 0).nonzero()[0]
     rows = board[columns]
     loads = map(np.bincount, (rows, rows + columns, rows - columns + len(board)))
     return sum(int(load @ load) - len(columns) for load in loads) // 2
+
+
+def _is_solved(board: np.ndarray) -> bool:
+    """Ticking lines off takes a fraction of the time and memory of counting their queens."""
+    if board.min() < 0:
+        return False
+    for slope in (-1, 0, 1):
+        lines = np.arange(len(board), dtype=np.int32)
+        lines *= slope
+        lines += board
+        used = np.zeros(2 * len(board), bool)
+        used[lines] = True  # negative numbers wrap round to the unused end
+        if np.count_nonzero(used) < len(board):
+            return False
+    return True
 
 
 def attacking_pairs(instance: Queens, plan: Sequence[Step]) -> list[tuple[Cell, Cell]]:
