@@ -28,7 +28,6 @@ from core.games.management.terms import Record, Terms, lean_kernel, record_type
 from core.kernels import inlined
 from core.search import Progress
 
-MAX_COMPANIES = 2**20
 MAX_SLOTS = 2**22
 PROBES = 8
 RESERVE = 64  # companies held back for each turn to come, when memory is short
@@ -44,6 +43,8 @@ class Effort(NamedTuple):
     width: int  # a power of two
     breadth: int  # the most amounts to try of one kind of step
     by_level: bool = True  # otherwise the levels share one width
+    capacity: int = 2**20  # the most companies
+    lots: int = 0  # if not 0, hold no more new stock than so many of the largest trade
 
 
 class Beam(NamedTuple):
@@ -57,16 +58,29 @@ def sweep(
     terms: Terms, outlook: Outlook, start: Record, sought: int, wishes: np.ndarray, effort: Effort
 ) -> Generator[Progress, None, Finding]:
     """Look for the best plan that scores at least `sought`."""
-    levels = len(outlook.power) * len(outlook.chips) if effort.by_level else 1
-    slots = np.zeros(min(MAX_SLOTS, effort.width << (levels - 1).bit_length()), np.int32)
-    companies = np.empty(min(MAX_COMPANIES, 1 + len(slots) * len(terms.days)), COMPANY)
+    bound = sought - 1
+    if effort.lots:  # where stock has a fixed worth, nothing else warns of hoarding
+        terms, bound = _cramped(terms, start, effort.lots), max(bound, int(start["estimate"]))
+    turns_left = len(terms.days) - int(start["turn"])
+    if effort.by_level:
+        width, levels = effort.width, len(outlook.power) * len(outlook.chips)
+    else:
+        width, levels = min(effort.width, 1 << (effort.capacity // turns_left).bit_length() - 1), 1
+    slots = np.zeros(min(MAX_SLOTS, width << (levels - 1).bit_length()), np.int32)
+    companies = np.empty(min(effort.capacity, 1 + len(slots) * turns_left), COMPANY)
     companies[0] = start
-    cursor = np.array([(0, 0, 1, 0, effort.width, sought, sought - 1, 0)], CURSOR)
+    cursor = np.array([(0, 0, 1, 0, width, sought, bound, 0)], CURSOR)
     beam, nursery = Beam(cursor, companies, slots, wishes), nursery_for(terms, effort.breadth)
     while not _advance(terms, outlook, nursery, beam):
         yield Progress()
     *_counts, bound, best = cursor.item(0)
     return finding_of(companies, best, bound)
+
+
+def _cramped(terms: Terms, start: Record, lots: int) -> Terms:
+    rules = terms.rules.copy()
+    rules["storage"] = np.minimum(rules["storage"], start["stock"].sum() + lots * rules["useful_power"])
+    return terms._replace(rules=rules)
 
 
 @lean_kernel

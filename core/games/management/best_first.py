@@ -1,8 +1,9 @@
 """A* with the real rules and real cash: always play on from the company with the highest estimate.
 
 No plan scores more than the highest estimate still waiting, so the first company to be taken after
-the last turn is a best one. Of equal estimates the latest turn goes first, so once cash stops
-binding the search walks straight to the end.
+the last turn is a best one. Of equal estimates, a company that lost nothing on its last step goes
+first, so once cash stops binding the search walks straight to the end. Of the others the earliest
+does, which favours plans that come to the point.
 """
 
 from collections.abc import Generator
@@ -28,9 +29,15 @@ from core.search import Progress
 
 # `bound` covers all that is not waiting: what was cut, left out or finished.
 CURSOR = record_type("count waiting sought bound best")
-# Higher goes first. `order` is the turn, and then the earlier company.
+# Higher goes first. `order` holds the urgency, and below it the company's index, negated.
 TICKET = record_type("estimate order")
 INDEX_BITS = 32
+
+
+class Try(NamedTuple):
+    share: float  # of the gap between the bound and the best score so far, to look in
+    capacity: int  # the most companies; a power of two
+    breadth: int  # the most amounts to try of one kind of step
 
 
 class Frontier(NamedTuple):
@@ -41,14 +48,15 @@ class Frontier(NamedTuple):
 
 
 def best_first(
-    terms: Terms, outlook: Outlook, start: Record, sought: int, capacity: int, breadth: int
+    terms: Terms, outlook: Outlook, start: Record, sought: int, limits: Try
 ) -> Generator[Progress, None, Finding]:
-    """Look for the best plan that scores at least `sought`, until `capacity` companies are used."""
+    """Look for the best plan that scores at least `sought`, within the limits."""
+    capacity = limits.capacity
     cursor, heap = np.array([(1, 1, sought, sought - 1, 0)], CURSOR), np.empty(capacity, TICKET)
     companies = np.empty(capacity, COMPANY)
     companies[0], heap[0] = start, (start["estimate"], 0)
     frontier = Frontier(cursor, companies, np.zeros(2 * capacity, np.int32), heap)
-    nursery = nursery_for(terms, breadth)
+    nursery = nursery_for(terms, limits.breadth)
     while not _advance(terms, outlook, nursery, frontier):
         yield Progress()
     *_counts, bound, best = cursor.item(0)
@@ -95,7 +103,8 @@ def _admit(cursor: Record, frontier: Frontier, child: Record, parent: int, produ
         twin.estimate = -UNLIMITED  # its ticket is now void
     slots[slot], companies[cursor.count] = cursor.count, child
     companies[cursor.count].parent = parent
-    _push(cursor, frontier.heap, child.estimate, (child.turn << INDEX_BITS) - cursor.count)
+    urgency = child.turn if child.estimate >= companies[parent].estimate else -child.turn
+    _push(cursor, frontier.heap, child.estimate, (urgency << INDEX_BITS) - cursor.count)
     cursor.count += 1
 
 

@@ -15,7 +15,7 @@ from itertools import accumulate, pairwise
 
 from core.games.management import rules, shelf
 from core.games.management.beam import Effort, sweep
-from core.games.management.best_first import best_first
+from core.games.management.best_first import Try, best_first
 from core.games.management.company import Finding, company_of
 from core.games.management.instance import Management
 from core.games.management.moves import WAIT, Move
@@ -26,15 +26,17 @@ from core.games.management.terms import UNLIMITED, Terms, stock_caps, terms_of
 from core.i18n import _
 from core.search import Progress, Request, log
 
-# A* is tried with these: the share of the gap to look in, the most companies, and the breadth.
 # The best plan is usually just under the bound, and looking only there spares most of the work.
-TRIES = ((1 / 32, 2**14, 256), (1, 2**15, 256), (1, 2**19, 4096))
-CHOOSING = Effort(width=256, breadth=256)
-WIDENING = (Effort(4, 16), Effort(32, 32), Effort(256, 128), Effort(4096, 1024), Effort(2**17, 4096))
-SKETCHING = Effort(width=1, breadth=8)
-# In entries compared, and in steps priced.
-SLOW_TABLE_WORK = 10**10
-SKETCH_WORK, PRICING_WORK = 2 * 10**6, 3 * 10**8
+QUICK_TRIES = (Try(share=1 / 32, capacity=2**14, breadth=256), Try(share=1, capacity=2**15, breadth=256))
+LONG_TRY = Try(share=1, capacity=2**19, breadth=4096)
+CHOOSING = Effort(width=256, breadth=256, capacity=2**15)
+# Few amounts and one shared width find the best plans; a width for each level does where cash is short.
+GLANCING = Effort(16, 2, by_level=False, lots=1)
+SKETCHING = (Effort(64, 3, by_level=False, lots=2), Effort(1, 1))
+WIDENING = (Effort(512, 3, by_level=False, lots=4), Effort(16, 1), Effort(512, 3, by_level=False, lots=1))
+EXHAUSTING = (Effort(8192, 2, by_level=False, lots=4), Effort(128, 1), Effort(2**17, 4096))
+SLOW_TABLE_WORK = 2 * 10**9  # in entries compared
+GLANCE_WORK, SKETCH_WORK, PRICING_WORK = 10**6, 10**7, 3 * 10**8  # in steps priced
 
 
 def search(request: Request[Management]) -> Iterator[Progress]:
@@ -43,13 +45,16 @@ def search(request: Request[Management]) -> Iterator[Progress]:
         yield Progress(bound=rules.score(request.instance, start))
         return
     hunt = _Hunt(request, start)
-    if table := shelf.table_for(request.instance, hunt.caps):
+    table = shelf.table_for(request.instance, hunt.caps)
+    yield Progress()
+    terms = table.terms if table else terms_of(request.instance)
+    if not table or table.work_towards(start.turn) > SLOW_TABLE_WORK:
+        yield from hunt.with_prices(terms, GLANCE_WORK, [GLANCING])  # something to show meanwhile
+    if table:
         yield from hunt.with_table(table)
     else:
-        yield Progress()
-        terms = terms_of(request.instance)
-        yield from hunt.with_prices(terms, SKETCH_WORK, [SKETCHING])
-        yield from hunt.with_prices(terms, PRICING_WORK, WIDENING)
+        yield from hunt.with_prices(terms, SKETCH_WORK, SKETCHING, QUICK_TRIES[1:])
+    yield from hunt.with_prices(terms, PRICING_WORK, WIDENING + EXHAUSTING)
     if not hunt.proven:
         yield Progress(note=_("These rules allow too many positions to prove the best score."))
 
@@ -69,35 +74,42 @@ class _Hunt:
         return self.bound == self.score
 
     def with_table(self, table: Table) -> Iterator[Progress]:
-        terms, outlook, turn = table.terms, table.outlook, self.start.turn
-        if (table.first_filled - turn) * table.layout.turn_work > SLOW_TABLE_WORK:
-            yield from self.with_prices(terms, SKETCH_WORK, [SKETCHING])  # something to show meanwhile
-        while table.first_filled > turn:
-            table.fill_towards(turn)
+        while not self.proven and table.work_towards(self.start.turn):
+            table.fill_towards(self.start.turn)
             yield Progress()
-        company = company_of(terms, outlook, self.start)
-        self.bound = min(self.bound, int(company["estimate"]))
-        found = Finding([], -UNLIMITED, self.bound)
-        for share, capacity, breadth in TRIES:
-            if self.proven:
-                break
-            sought = max(self.score + 1, self.bound - int(share * (self.bound - self.score)))
-            found = yield from best_first(terms, outlook, company, sought, capacity, breadth)
-            log.info("A* for %d or more: no plan scores above %d", sought, found.bound)
-            yield self._take(found)
-        if not self.proven:
-            yield from self._widen(terms, outlook, WIDENING)
-        elif self.request.near or not self._has_natural_plan(found.path):
-            yield from self._sweep(terms, outlook, CHOOSING)
+        if self.proven:
+            return
+        terms, outlook = table.terms, table.outlook
+        yield from self._prove(terms, outlook, QUICK_TRIES)
+        yield from self.with_prices(terms, SKETCH_WORK, SKETCHING)  # tighter, where cash is very short
+        yield from self._widen(terms, outlook, WIDENING)
+        yield from self._prove(terms, outlook, [LONG_TRY])
+        yield from self._widen(terms, outlook, EXHAUSTING)
 
-    def with_prices(self, terms: Terms, work: int, efforts: Sequence[Effort]) -> Iterator[Progress]:
-        from core.games.management.prices import price_stock  # seldom needed, so kept out of start-up
-
+    def with_prices(
+        self, terms: Terms, work: int, efforts: Sequence[Effort], tries: Sequence[Try] = ()
+    ) -> Iterator[Progress]:
         if not self.proven:
+            from core.games.management.prices import price_stock  # seldom needed, so kept out of start-up
+
             outlook = yield from price_stock(terms, self.start, self.caps, work)
-            self.bound = min(self.bound, int(company_of(terms, outlook, self.start)["estimate"]))
-            yield Progress(bound=self.bound)
             yield from self._widen(terms, outlook, efforts)
+            yield from self._prove(terms, outlook, tries)
+
+    def _prove(self, terms: Terms, outlook: Outlook, tries: Sequence[Try]) -> Iterator[Progress]:
+        if self.proven:
+            return
+        company = company_of(terms, outlook, self.start)
+        found = Finding([], -UNLIMITED, int(company["estimate"]))
+        yield self._take(found)
+        for attempt in tries:
+            if not self.proven:
+                sought = max(self.score + 1, self.bound - int(attempt.share * (self.bound - self.score)))
+                found = yield from best_first(terms, outlook, company, sought, attempt)
+                log.info("A* for %d or more: no plan scores above %d", sought, found.bound)
+                yield self._take(found)
+        if self.proven and (self.request.near or not self._has_natural_plan(found.path)):
+            yield from self._sweep(terms, outlook, CHOOSING)
 
     def _has_natural_plan(self, path: Sequence[Move]) -> bool:
         """With no path, the plan is the one that was handed in, or the empty one."""
@@ -108,9 +120,8 @@ class _Hunt:
 
     def _widen(self, terms: Terms, outlook: Outlook, efforts: Sequence[Effort]) -> Iterator[Progress]:
         for effort in efforts:
-            yield from self._sweep(terms, outlook, effort)
-            if self.proven:
-                return
+            if not self.proven:
+                yield from self._sweep(terms, outlook, effort)
 
     def _sweep(self, terms: Terms, outlook: Outlook, effort: Effort) -> Iterator[Progress]:
         company = company_of(terms, outlook, self.start)

@@ -89,13 +89,13 @@ def lay_out(terms: Terms, caps: Sequence[int]) -> Layout | None:
 
 
 def _count_stocks(caps: Sequence[int], room: int) -> tuple[np.ndarray, int]:
-    """The ranks for cell_of, and the number of stocks that fit. Both stop growing at MAX_ENTRIES."""
+    """The ranks for cell_of, and the number of stocks that fit. Counts stop growing past MAX_ENTRIES."""
     ranks = np.empty((len(caps), room + 1), np.int64)
     ways = np.ones(room + 1, np.int64)
     for product in reversed(range(len(caps))):
         ranks[product] = ways = ways.cumsum()
         ways[caps[product] + 1 :] -= ranks[product, : max(0, room - caps[product])]
-        np.minimum(ways, MAX_ENTRIES, ways)
+        np.minimum(ways, MAX_ENTRIES + 1, out=ways)
     return ranks, int(ways[room])
 
 

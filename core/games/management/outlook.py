@@ -103,6 +103,8 @@ def most_gain(outlook: Outlook, turn: int, level: int, stock: np.ndarray, traded
 @inlined
 def _band_of(tops: np.ndarray, value: int) -> int:
     low, high = 0, len(tops) - 1
+    if tops[high] == high:  # every value has its own band
+        return min(value, high)
     while low < high:
         middle = (low + high) >> 1
         low, high = (middle + 1, high) if tops[middle] < value else (low, middle)

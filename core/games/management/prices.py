@@ -24,7 +24,7 @@ from core.search import Progress
 ROUND_WORK = 1_500_000  # steps priced in one round, which is one slice
 MAX_POWER_BANDS = 128
 MAX_CHIP_BANDS = 6
-MAX_ROUNDS = 1600
+MAX_ROUNDS = 600
 # A round moves the worths by a share of the margins, which shrinks from the first to the last.
 FIRST_STEP, LAST_STEP = 0.15, 0.001
 MOMENTUM = 0.8

@@ -50,6 +50,9 @@ class Table:
         small = sum(array.nbytes for array in (layout.ranks, *terms))
         return 2 * (len(terms.days) + 1) * layout.entries + layout.links * LINK.itemsize + small
 
+    def work_towards(self, turn: int) -> int:
+        return max(0, self.first_filled - turn) * self.layout.turn_work
+
     def fill_towards(self, turn: int) -> None:
         """One slice of work."""
         if self._lock.acquire(timeout=0.005):
@@ -97,17 +100,19 @@ def _fill_turns(
 ) -> None:
     rules, table, gains, takings = terms.rules[0], outlook.table, bench.gains, bench.takings
     _price_spending(rules, layout, outlook.unit, gains)
+    priced = (-1, -1)
     for turn in range(filled - 1, first - 1, -1):
         day, entries, later = terms.days[turn], table[turn], table[turn + 1]
         _copy(entries, 0, later, 0, len(entries))
         if not day.closed:
-            _find_takings(rules, terms.offers[day.first_offer : day.end_offer], layout, takings)
-            _price_sales(layout, outlook.unit, takings, gains)
+            if priced != (day.first_offer, day.end_offer):
+                priced = (day.first_offer, day.end_offer)
+                _find_takings(rules, terms.offers[day.first_offer : day.end_offer], layout, takings)
+                _price_sales(layout, outlook.unit, takings, gains)
             _follow_links(bench.links, gains.reshape(-1), later, entries)
         _spoil(layout, day, bench, entries)
-        outlook.floor[turn] = (
-            outlook.floor[turn + 1] - day.fee + outlook.unit * _count_down(entries[: layout.entries])
-        )
+        best = _count_down(entries[: layout.entries])
+        outlook.floor[turn] = outlook.floor[turn + 1] - day.fee + outlook.unit * best
 
 
 @inlined
