@@ -26,6 +26,13 @@ def kernel(function: Function) -> Function:
     return compiled
 
 
+def lean_kernel(function: Function) -> Function:
+    """A kernel that allocates nothing, and so need not count references to its arrays, which is slow."""
+    compiled = kernel(function)
+    compiled.targetoptions["_nrt"] = False  # type: ignore[attr-defined]
+    return compiled
+
+
 def inlined(function: Function) -> Function:
     """A small helper of kernels, which LLVM folds into its callers. Python cannot call it."""
     return numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy")(

@@ -37,7 +37,6 @@ from core.games.management.annealing_genes import (
     Figures,
     figures_of,
     follow,
-    lean_kernel,
     plan_of,
     play_turn,
     settled,
@@ -46,7 +45,7 @@ from core.games.management.annealing_genes import (
 from core.games.management.annealing_moves import Choices, change_one_turn, rework
 from core.games.management.instance import Management
 from core.i18n import N_
-from core.kernels import inlined
+from core.kernels import inlined, lean_kernel
 from core.schema import Model
 from core.search import Frame, Progress, Request, log
 

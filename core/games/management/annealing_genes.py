@@ -7,7 +7,7 @@ import numpy as np
 from core.game import Plan
 from core.games.management import rules
 from core.games.management.instance import MAX_UNITS, NO_AID, WAIT, Management, Step
-from core.kernels import Function, inlined, kernel
+from core.kernels import inlined, lean_kernel
 
 # A candidate is an array (turns, GENE_SIZE). TARGET is the product bought, the market sold in, or the
 # role hired first.
@@ -119,13 +119,6 @@ def _step(instance: Management, gene: list[int], before: list[int], after: list[
     if part_time or full_time:
         return {"do": "hire", "part_time": part_time, "full_time": full_time}
     return {"do": "research"} if after[CHIPS] > before[CHIPS] else WAIT
-
-
-def lean_kernel(function: Function) -> Function:
-    """A kernel that allocates nothing. Counting references to its arrays would take most of its time."""
-    compiled = kernel(function)
-    compiled.targetoptions["_nrt"] = False  # type: ignore[attr-defined]
-    return compiled
 
 
 @lean_kernel
