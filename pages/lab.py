@@ -1,0 +1,3 @@
+from pages.parts.lab.page import lab_page
+
+lab_page()

@@ -1,0 +1,1 @@
+"""The solver lab: watch a textbook method work, and race it."""

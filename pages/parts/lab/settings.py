@@ -1,0 +1,54 @@
+"""A method's settings as widgets, drawn from its Settings model."""
+
+from typing import Any, get_args
+
+import streamlit as st
+from pydantic.fields import FieldInfo
+
+from core.i18n import _
+from core.puzzles import MAX_SEED
+from pages.parts.lab.bench import Bench
+from pages.parts.lab.views import View
+from pages.parts.web.surface import received, surface
+from pages.parts.web.templates import render
+
+
+def choose_settings(bench: Bench) -> None:
+    """The bench is what remembers them, since widgets forget when they are out of sight."""
+    view, recipes = bench.view, st.container()
+    wanted = {**bench.settings, "seed": bench.seed}
+    keys = {name: f"lab-{bench.attempt_id}-{name}" for name in wanted}
+    for name, key in keys.items():
+        wanted[name] = st.session_state.setdefault(key, wanted[name])
+    for move in received("lab-recipes"):
+        if move.value in list(view.recipes):
+            wanted |= view.filled(view.recipes[move.value])
+            st.session_state.update({keys[name]: value for name, value in wanted.items()})
+    unused = view.unused(wanted)
+    bench.settings = {
+        name: _widget(view, field, key=keys[name], disabled=name in unused)
+        for name, field in view.fields.items()
+    }
+    hint = _("The same seed and settings give the same run.")
+    bench.seed = st.number_input(
+        _("Seed"), 0, MAX_SEED, key=keys["seed"], help=hint, disabled="seed" in unused
+    )
+    with recipes:
+        surface("lab-recipes", render("lab/recipes.html", view=view, chosen=view.recipe_of(bench.settings)))
+
+
+def _widget(view: View, field: FieldInfo, **common: Any) -> Any:
+    label, hint = _(field.title or ""), _(field.description or "")
+    if field.annotation is bool:
+        switched_on = st.toggle(label, **common)
+        st.caption(hint)
+        return switched_on
+    if options := get_args(field.annotation):
+        return st.radio(label, options, format_func=view.worded, horizontal=True, help=hint, **common)
+    kind = type(field.default)
+    low, high = (
+        next((kind(getattr(rule, side)) for rule in field.metadata if hasattr(rule, side)), None)
+        for side in ("ge", "le")
+    )
+    step = kind(10 ** (int(f"{field.default:e}".split("e")[1]) - 1)) or 1  # its second digit
+    return st.number_input(label, low, high, step=step, help=hint, **common)
