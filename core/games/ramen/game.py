@@ -10,7 +10,7 @@ from core.games.ramen import rules
 from core.games.ramen.grid import grid_of
 from core.games.ramen.instance import Ramen, Step, with_turn
 from core.games.ramen.presets import PRESETS
-from core.games.ramen.reasons import why_better
+from core.games.ramen.reasons import why_worse
 from core.i18n import N_, _
 
 PLACEMENTS = (
@@ -54,7 +54,8 @@ class RamenGame(Game[Ramen, Step]):
         return _(PLACEMENTS[placed.turn], shop=shop, column=placed.x + 1, row=placed.y + 1)
 
     def explain(self, instance: Ramen, before: Sequence[Step], step: Step, better: Step) -> str:
-        return why_better(instance, before, step, better, self.describe(instance, better))
+        why = why_worse(instance, before, step, better)
+        return _("{why} Better: {step}.", why=why, step=self.describe(instance, better))
 
     def steps_for(self, instance: Ramen, plan: Sequence[Step], wish: Any) -> list[Step]:
         steps = super().steps_for(instance, plan, wish)

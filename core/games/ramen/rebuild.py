@@ -20,6 +20,7 @@ import numpy as np
 
 from core.chance import generator, uniform
 from core.game import Plan
+from core.games.ramen.ceiling import ceiling
 from core.games.ramen.instance import MAX_SHOPS, Ramen
 from core.games.ramen.lanes import CELLS, LAYOUT, ROUTER, build, connect, copy, door_of, flip
 from core.games.ramen.move import MOVE, WHOLE_LOT, recreate, ruin
@@ -50,6 +51,7 @@ PERIOD = 256  # moves
 LANE_PENALTY = 0.55
 OUTLINE_PENALTY = 0.1
 FIRST_SLICE, LONGEST_SLICE = 20_000, 400_000  # in effort
+SLICES_BEFORE_BOUND = 5  # small lots are solved before the bound is worth its time
 MOVE_EFFORT = 100  # what a move takes beside its scans
 
 TRIAL, CURRENT, BEST = range(3)  # the layouts
@@ -86,6 +88,9 @@ def improve(request: Request[Ramen]) -> Iterator[Progress]:
             yield Progress(plan_of(best["spots"], request.keep, largest_first))
         else:
             yield Progress()
+        if number == SLICES_BEFORE_BOUND:
+            bound = ceiling(instance, request.keep)
+            yield Progress(bound=bound)
         if shown >= bound:
             return
 

@@ -1,0 +1,62 @@
+"""Ramen lots too large to prove: the default solver against the genetic algorithm and CP-SAT."""
+
+from collections.abc import Iterator
+
+from benchmarks.measure import Options, Row, duration
+from benchmarks.peers.ramen import cp_sat
+from core.games import instance_from
+from core.games.ramen.instance import Ramen
+from core.games.ramen.presets import large_hall, random_hall
+from core.solve import Budget, solve
+from tests.reference import cases
+
+GLANCE = 0.1
+LARGEST_GAP = 0.05
+FRESH_SIZES = (20, 30, 50, 100)
+# A large population uses a long run best.
+GENETIC = {"population": 300, "generations": 1_000_000}
+
+
+def run(options: Options) -> Iterator[Row]:
+    seconds, peer_seconds = (0.5, 2.0) if options.quick else (10.0, 55.0)
+    known = [case for case in cases("ramen") if "bound" in case]
+    for solver in ("exact", "genetic"):
+        solve(instance_from(known[0]["instance"]), solver=solver, budget=Budget(GLANCE))
+    for case in known:
+        instance = instance_from(case["instance"])
+        peers = {f"CP-SAT in {duration(peer_seconds)}": cp_sat(instance, peer_seconds)[0]}
+        yield from _rows(f"Ramen, {case['name']}", instance, seconds, peers, case["best"])
+    for shops in FRESH_SIZES:
+        instance = random_hall(options.seed + shops, large_hall(shops))
+        yield from _rows(f"Ramen, {shops} fresh shops, {instance.rotations}-way", instance, seconds, {}, None)
+
+
+def _rows(
+    work: str, instance: Ramen, seconds: float, peers: dict[str, int], best_known: int | None
+) -> Iterator[Row]:
+    genetic = solve(instance, solver="genetic", budget=Budget(seconds), settings=GENETIC)
+    peers = {**peers, f"genetic in {duration(seconds)}": genetic.score}
+    first = solve(instance, budget=Budget(GLANCE))
+    yield Row(
+        f"{work}, {duration(GLANCE)}",
+        str(first.score),
+        ", ".join(f"{name}: {score}" for name, score in peers.items()),
+        "above every peer",
+        first.score > max(peers.values()),
+    )
+    best = solve(instance, budget=Budget(seconds))
+    if best_known is not None:
+        yield Row(
+            f"{work}, {duration(seconds)}",
+            str(best.score),
+            f"best known: {best_known}",
+            "at or above",
+            best.score >= best_known,
+        )
+    gap = 1 - best.score / best.bound
+    yield Row(
+        f"{work}, gap to the bound",
+        f"{gap:.1%} ({best.score} of at most {best.bound})",
+        target=f"under {LARGEST_GAP:.0%}",
+        met=gap < LARGEST_GAP,
+    )
