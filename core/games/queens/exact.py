@@ -25,6 +25,7 @@ SPRINT = 150_000
 FIRST_SLICE = 100_000
 SLICE = 2_000_000
 NEAREST_WORK = 200_000_000
+QUEENS_AT_ONCE = 2000  # local search places this many within a slice, however crowded the board
 QUEENS_A_SLICE = 100_000  # about as many as the referee checks in the time of a slice
 
 
@@ -90,14 +91,18 @@ class _Solver:
             tree.count["moves"] = self.moves - 1
 
     def _lower_conflicts(self) -> Iterator[Progress]:
+        if self.queens > QUEENS_AT_ONCE and self.request.to_beat is None:
+            yield self._stopgap()
         walk = start_walk(self.board, self.request.seed)
         slices = _growing_slices()
-        found = walk_on(self.board, walk, next(slices), self.bound)
-        yield self._stopgap() if found == NO_BOARD else self._offer(walk.best, found)
+        while (found := walk_on(self.board, walk, next(slices), self.bound)) == NO_BOARD:
+            if self.queens > QUEENS_AT_ONCE:
+                yield Progress()
+        yield self._offer(walk.best, found)
         for turn, work in enumerate(slices):
             found = walk_on(self.board, walk, work // 4 if self.tree else work, self.bound)
             # A plan costs a pass of the referee, so on a huge board not every gain is worth showing.
-            due = found == self.bound or turn % (1 + self.queens // QUEENS_A_SLICE) == 0
+            due = found == self.bound or turn % (1 + self.board.size // QUEENS_A_SLICE) == 0
             yield self._offer(walk.best, found) if due and found < self.fewest else Progress()
 
     def _raise_bound(self) -> Iterator[Progress]:

@@ -72,27 +72,29 @@ def on_board(instance: Queens, columns: np.ndarray, rows: np.ndarray) -> np.ndar
 
 def conflicts(board: np.ndarray) -> int:
     """The number of pairs of queens that share a row or a diagonal."""
-    if len(board) > LONG_PLAN and _is_solved(board):
-        return 0
+    if len(board) > LONG_PLAN:
+        return sum(_pairs_along(board, slope) for slope in (-1, 0, 1))
     columns = (board >= 0).nonzero()[0]
     rows = board[columns]
     loads = map(np.bincount, (rows, rows + columns, rows - columns + len(board)))
     return sum(int(load @ load) - len(columns) for load in loads) // 2
 
 
-def _is_solved(board: np.ndarray) -> bool:
-    """Ticking lines off takes a fraction of the time and memory of counting their queens."""
+def _pairs_along(board: np.ndarray, slope: int) -> int:
+    """For a large board, where fresh memory is what takes the time and a table of loads needs too much."""
+    lines = np.arange(len(board), dtype=np.int32)
+    lines *= slope
+    lines += board
     if board.min() < 0:
-        return False
-    for slope in (-1, 0, 1):
-        lines = np.arange(len(board), dtype=np.int32)
-        lines *= slope
-        lines += board
-        used = np.zeros(2 * len(board), bool)
-        used[lines] = True  # negative numbers wrap round to the unused end
-        if np.count_nonzero(used) < len(board):
-            return False
-    return True
+        lines = lines[board >= 0]
+    used = np.zeros(2 * len(board), bool)
+    used[lines] = True  # negative numbers wrap round to the unused end
+    if np.count_nonzero(used) == len(lines):
+        return 0
+    lines.sort()
+    repeats = lines[1:][lines[1:] == lines[:-1]]
+    # The kth repeat of a line makes k pairs.
+    return int((np.arange(1, len(repeats) + 1) - repeats.searchsorted(repeats)).sum())
 
 
 def attacking_pairs(instance: Queens, plan: Sequence[Step]) -> list[tuple[Cell, Cell]]:
