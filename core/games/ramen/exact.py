@@ -1,65 +1,96 @@
-"""Branch and bound: place the largest remaining shop in every legal way, or leave it out.
+"""The default solver: two exact searches and the heuristic take turns, and share their best layout.
 
-A branch is cut when the remaining shops, cut to fill the cells that they can cover, cannot beat the best.
+*Waste* is the floor that a layout leaves free. A knapsack gives the least area of shops that beats the best,
+so a better layout wastes at most some W cells.
+
+**The pincer** (proofs.py) cuts the floor into two halves. It sweeps one half in reading order, giving each
+cell to a shop's top-left corner or to waste, with a limit on that half's waste; then it completes the layout
+as largest-first does. A sweep that ends has proven that every better layout wastes more than the limit in
+that half. The cheaper half's limit is raised until the two proven wastes add up to more than W, and
+meanwhile their sum gives the bound. Work grows exponentially with the limit, so two sweeps of about W / 2
+cost far less than one search of W. **Largest-first** puts the largest remaining shop everywhere, or leaves
+it out. It wins where a few large shops leave much waste.
+
+A free cell is *dead* once no shop can be built on it. *Slack* is the waste allowed, less the dead cells.
+The cuts (cuts.py), and why each is safe:
+
+1. Door cells are dead. So is a cell in no usable 2 × 2 square, unless some shop is one cell wide, and a cell
+   that no remaining shop can cover. A shop with no position left is out.
+2. The waste allowed comes from a knapsack over the shops that remain, where they are few enough.
+3. The largest k remaining shops, less what the knapsack can spare, must fit the cells that they alone cover.
+4. A door's path to the ring crosses every barrier of usable cells round it. The barriers are disjoint, so
+   each takes one cell of slack. While a half is swept, only paths inside it are charged.
+5. A new door's path also wastes each usable cell on it that is in no barrier, so it has at most slack of them.
+6. A swept half that wastes less than is already proven holds no better layout.
+7. Shops of the same shapes can swap places, so the most valuable goes first, and largest-first gives them
+   rising positions.
+8. If all four turns are allowed and the lot looks the same upside down, so does the set of layouts. One sweep
+   then speaks for both halves, and largest-first needs only half of its first shop's turns.
+
+Nothing is pushed into a corner or mirrored: either can shut a door in.
 """
 
 from collections.abc import Iterator
+from itertools import count, islice
+from math import log
 
-from core.games.ramen.grid import grid_of
 from core.games.ramen.instance import Ramen, Step
-from core.games.ramen.rules import place
+from core.games.ramen.likeness import likest, relabelled
+from core.games.ramen.proofs import LargestFirst, Pincer, Standing
+from core.games.ramen.rebuild import improve
+from core.games.ramen.tree import Remainder
 from core.search import Progress, Request
+
+# In units of work, of which a slice takes a few milliseconds.
+SLICE = 600_000
+HEAD_START = 300_000
+FIRST_ROUND = 50_000
+WITHIN_REACH = log(10**10)
+FEW_SHOPS = 16
 
 
 def search(request: Request[Ramen]) -> Iterator[Progress]:
-    instance, grid = request.instance, grid_of(request.instance)
-    shops, best = instance.shops, request.to_beat or 0
-
-    def branch(plan: list[Step], score: int, free: int, doors: int, left: list[int]) -> Iterator[Progress]:
-        nonlocal best
-        reached = grid.flood(grid.ring, free)
-        if doors & ~reached:
-            return
-        yield Progress(plan if score > best else None)
-        best = max(best, score)
-        spots, covered = {}, 0
-        for shop in left:
-            for turn in range(instance.rotations):
-                width, height, door_x, door_y = shops[shop].turned(turn)
-                shift = door_y * grid.stride + door_x
-                corners = reached >> shift if shift >= 0 else reached << -shift
-                for y in range(height):
-                    for x in range(width):
-                        corners &= (free & ~doors) >> y * grid.stride + x
-                spots[shop, turn] = corners
-                for y in range(height):
-                    for x in range(width):
-                        covered |= corners << y * grid.stride + x
-        for index, shop in enumerate(left):
-            if score + _knapsack(instance, left[index:], covered.bit_count()) <= best:
-                return
-            for turn in range(instance.rotations):
-                width, height, door_x, door_y = shops[shop].turned(turn)
-                for x, y in grid.listed(spots[shop, turn]):
-                    yield from branch(
-                        [*plan, Step(shop=shop, x=x, y=y, turn=turn)],
-                        score + shops[shop].worth,
-                        free ^ grid.rectangle(x, y, width, height),
-                        doors | grid.cell(x + door_x, y + door_y),
-                        left[index + 1 :],
-                    )
-
-    kept = [place(instance, step, 1) for step in request.keep]
-    left = sorted(set(range(len(shops))) - {at.shop for at in kept}, key=lambda shop: -shops[shop].area)
-    free = grid.lot ^ grid.blocked ^ sum(grid.rectangle(at.x, at.y, at.width, at.height) for at in kept)
-    doors = sum({grid.cell(*at.door) for at in kept})
-    yield from branch(list(request.keep), sum(shops[at.shop].worth for at in kept), free, doors, left)
-    yield Progress(bound=best)
+    instance, keep, near = request.instance, request.keep, request.near
+    remainder = Remainder(instance, keep)
+    kept = remainder.kept_worth
+    standing = Standing(remainder, max((request.to_beat or 0) - kept, 0))
+    steps: list[Step] = []
+    if standing.best < standing.bound:
+        for _ in islice(_slices(request, remainder, standing), request.iterations):
+            plan = None
+            if standing.news is not None:
+                steps, standing.news = relabelled(instance, keep, standing.news, near), None
+                plan = [*keep, *steps]
+            yield Progress(plan, kept + standing.bound)
+            if standing.best >= standing.bound:
+                break
+    plan = [*keep, *likest(instance, keep, steps, near)] if steps and near else None
+    yield Progress(plan, kept + max(standing.best, standing.bound))
 
 
-def _knapsack(instance: Ramen, left: list[int], room: int) -> int:
-    total = 0
-    for shop in sorted((instance.shops[shop] for shop in left), key=lambda shop: -shop.worth / shop.area):
-        total += shop.worth * min(room, shop.area) // shop.area
-        room -= min(room, shop.area)
-    return total
+def _slices(request: Request[Ramen], remainder: Remainder, standing: Standing) -> Iterator[None]:
+    pincer = Pincer(remainder, standing)
+    yield pincer.advance(HEAD_START)
+    largest_first = LargestFirst(remainder, standing)
+    heuristic = improve(request)
+    for number in count(1):
+        yield _take(request, remainder, standing, next(heuristic, Progress()))
+        if pincer.log_work_left() < WITHIN_REACH:
+            shares = 10, 0.5
+        elif len(remainder.shops) <= FEW_SHOPS:
+            shares = 1, 1
+        else:
+            shares = 0.05, 0.02
+        for proof, share in zip((pincer, largest_first), shares, strict=True):
+            for work in range(round(share * min(number * FIRST_ROUND, SLICE)), 0, -SLICE):
+                yield proof.advance(min(work, SLICE))
+
+
+def _take(request: Request[Ramen], remainder: Remainder, standing: Standing, progress: Progress) -> None:
+    if progress.plan is not None:
+        steps = list(progress.plan[len(request.keep) :])
+        worth = sum(request.instance.shops[step["shop"]].worth for step in steps)
+        if worth > standing.best:
+            standing.best, standing.news = worth, steps
+    if progress.bound is not None:
+        standing.limit_to(progress.bound - remainder.kept_worth)

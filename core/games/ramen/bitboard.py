@@ -1,0 +1,70 @@
+"""Sets of cells as vectors: bit x of lane y is cell (x, y)."""
+
+from core.kernels import inlined
+from core.simd import (
+    Vector,
+    band,
+    from_next,
+    from_previous,
+    lowest_bits,
+    occupied_lanes,
+    trailing_zeros,
+)
+
+# Three doublings reach a width of 8. Always doing them spares the usual shop an unpredictable branch.
+USUAL_DOUBLINGS = 3
+
+
+@inlined
+def rectangle(like: Vector, x: int, y: int, width: int, height: int) -> Vector:
+    return band(like, y, height, (2 << width - 1) - 1 << x)
+
+
+@inlined
+def first_row(cells: Vector) -> int:
+    return trailing_zeros(occupied_lanes(cells))
+
+
+@inlined
+def first_cell(cells: Vector) -> Vector:
+    """The first in reading order, of a set that is not empty."""
+    return lowest_bits(cells) & band(cells, first_row(cells), 1, -1)
+
+
+@inlined
+def around(cells: Vector) -> Vector:
+    """The cells and their neighbours, some of which may be off the lot."""
+    return cells | cells << 1 | cells >> 1 | from_next(cells) | from_previous(cells)
+
+
+@inlined
+def in_squares(cells: Vector) -> Vector:
+    """Those that lie in a 2 × 2 square of the set."""
+    pairs = cells & cells >> 1
+    corners = pairs & from_next(pairs)
+    tops = corners | corners << 1
+    return tops | from_previous(tops)
+
+
+@inlined
+def run_starts(cells: Vector, width: int) -> Vector:
+    """The left ends of all runs of that width."""
+    reach = 1
+    for _ in range(USUAL_DOUBLINGS):
+        cells &= cells >> min(reach, width - reach)
+        reach = min(2 * reach, width)
+    for _ in range(reach, width):
+        cells &= cells >> 1
+    return cells
+
+
+@inlined
+def runs_from(starts: Vector, width: int) -> Vector:
+    """The runs of that width with those left ends."""
+    reach = 1
+    for _ in range(USUAL_DOUBLINGS):
+        starts |= starts << min(reach, width - reach)
+        reach = min(2 * reach, width)
+    for _ in range(reach, width):
+        starts |= starts << 1
+    return starts

@@ -1,0 +1,149 @@
+"""The depth-first search. A node tries moves of which a layout can hold only one, and then does without."""
+
+import numpy as np
+
+from core.games.ramen.bitboard import first_cell, first_row, rectangle
+from core.games.ramen.cuts import flood, give_up, is_promising, is_sweeping
+from core.games.ramen.records import FIRST_CELL, LARGEST_SHOP, NO_SHOP, Record
+from core.kernels import inlined, kernel
+from core.simd import any_set, load, occupied_lanes, store, trailing_zeros
+
+NODE_WORK = 8
+
+
+@kernel
+def explore(tree: Record, work: int) -> bool:
+    """Search on for about that much work. True once the tree is exhausted."""
+    until = tree.work + work
+    while tree.depth >= 0 and tree.work < until:
+        tree.work += NODE_WORK
+        node = tree.nodes[tree.depth]
+        if node.next_move < node.end_move:
+            node = _advance(tree, node)
+        else:
+            _do_without(tree, node)
+        if is_promising(tree, node):
+            _list_moves(tree, node)
+        else:
+            tree.depth -= 1
+    return tree.depth < 0
+
+
+@inlined
+def _advance(tree: Record, parent: Record) -> Record:
+    """Make the parent's next move, and return the child."""
+    move = tree.moves[parent.next_move]
+    parent.next_move += 1
+    tree.depth += 1
+    child = tree.nodes[tree.depth]
+    head = parent.heads[move.slot]
+    shop, placed = tree.shops[head], child.placed
+    placed.shop, placed.turn, placed.x, placed.y = head, move.turn, move.x, move.y
+
+    shape, free = shop.shapes[move.turn], load(parent.free)
+    footprint = rectangle(free, move.x, move.y, shape.width, shape.height)
+    door = rectangle(free, move.x + shape.door_x, move.y + shape.door_y, 1, 1)
+    store(child.free, free & ~footprint)
+    store(child.usable, load(parent.usable) & ~footprint & ~door)
+    store(child.doors, load(parent.doors) | door & ~load(tree.ring))
+
+    for slot in range(parent.kinds):
+        child.heads[slot] = parent.heads[slot]
+    child.heads[move.slot] = shop.twin
+    child.kinds, child.first_move = parent.kinds, parent.end_move
+    child.key = parent.key - shop.kind_key + tree.shops[shop.twin].kind_key
+    child.hoped_worth, child.hoped_area = parent.hoped_worth, parent.hoped_area
+    child.worth = parent.worth + shop.worth
+    if child.worth > tree.best:
+        _keep_if_legal(tree, child)
+    return child
+
+
+@inlined
+def _keep_if_legal(tree: Record, node: Record) -> None:
+    free = load(node.free)
+    if not any_set(load(node.doors) & ~flood(tree, load(tree.ring) & free, free)):
+        tree.best, tree.found = node.worth, tree.depth
+        for depth in range(tree.depth):
+            tree.layout[depth] = tree.nodes[depth + 1].placed
+
+
+@inlined
+def _do_without(tree: Record, node: Record) -> None:
+    if node.branching == FIRST_CELL:
+        usable = load(node.usable)
+        store(node.usable, usable ^ first_cell(usable))
+    elif node.branching == LARGEST_SHOP:
+        give_up(node, tree.shops[node.heads[0]])
+        node.heads[0] = NO_SHOP
+
+
+@inlined
+def _list_moves(tree: Record, node: Record) -> None:
+    node.next_move = node.end_move = node.first_move
+    if is_sweeping(tree, node):
+        node.branching = FIRST_CELL
+        _list_first_cell(tree, node)
+    else:
+        node.branching = LARGEST_SHOP
+        _list_largest_shop(tree, node)
+
+
+@inlined
+def _list_first_cell(tree: Record, node: Record) -> None:
+    """A shop that covers the first usable cell has its top-left corner there."""
+    y = first_row(load(node.usable))
+    x = trailing_zeros(node.usable.lanes[y])
+    end = node.end_move
+    for slot in range(node.kinds):
+        for turn in range(tree.shops[node.heads[slot]].turns):
+            _write_move(tree.moves[end], slot, turn, x, y)
+            end += np.int64(tree.spots[slot, turn].lanes[y]) >> x & 1
+    node.end_move = end
+
+
+@inlined
+def _list_largest_shop(tree: Record, node: Record) -> None:
+    last = _last_twin_position(tree, node)
+    for turn in range(tree.shops[node.heads[0]].turns):
+        spots = tree.spots[0, turn]
+        rows = occupied_lanes(load(spots))
+        while rows:
+            y = trailing_zeros(rows)
+            rows &= rows - 1
+            row = np.int64(spots.lanes[y])
+            while row:
+                x = trailing_zeros(row)
+                row &= row - 1
+                _write_move(tree.moves[node.end_move], 0, turn, x, y)
+                node.end_move += _position(turn, x, y) > last
+
+
+@inlined
+def _last_twin_position(tree: Record, node: Record) -> int:
+    """Twins that are placed as the largest shop, one after another, take rising positions."""
+    placed = node.placed
+    if tree.depth == 0 or tree.nodes[tree.depth - 1].branching != LARGEST_SHOP:
+        return -1
+    return _position(placed.turn, placed.x, placed.y) if tree.shops[placed.shop].twin == node.heads[0] else -1
+
+
+@inlined
+def _position(turn: int, x: int, y: int) -> int:
+    return turn << 16 | y << 8 | x
+
+
+@inlined
+def _write_move(move: Record, slot: int, turn: int, x: int, y: int) -> None:
+    move.slot, move.turn, move.x, move.y = slot, turn, x, y
+
+
+@kernel
+def knapsack_table(shops: np.ndarray, room: int) -> np.ndarray:
+    """By area up to `room`, the most worth that fits. A row of `shops` is an area and a worth."""
+    table = np.zeros(room + 1, np.int64)
+    for shop in range(len(shops)):
+        area, worth = shops[shop, 0], shops[shop, 1]
+        for total in range(room, area - 1, -1):
+            table[total] = max(table[total], table[total - area] + worth)
+    return table

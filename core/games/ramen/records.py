@@ -1,0 +1,98 @@
+"""The memory of one branch and bound. It is a single record, so kernels take it as one pointer."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from core.games.ramen.instance import MAX_SHOPS, MAX_SIDE
+from core.simd import ALIGNMENT, storage
+
+Record = Any
+
+# The kernels are compiled once for each of these.
+SMALL_BOARD = storage(np.uint16, 32)
+LARGE_BOARD = storage(np.uint64, MAX_SIDE)
+
+TURNS = 4
+MEMO_BITS = 12
+NO_SHOP = MAX_SHOPS  # an entry of `shops` that is all zeros
+# What a node branches on.
+NOTHING_YET, FIRST_CELL, LARGEST_SHOP = range(3)
+
+
+def _fields(*groups: tuple[Any, str]) -> np.dtype:
+    """From (type, names) pairs."""
+    return np.dtype([(name, kind) for kind, names in groups for name in names.split()], align=True)
+
+
+def _whole_lines(fields: np.dtype) -> np.dtype:
+    size = fields.itemsize + -fields.itemsize % ALIGNMENT
+    names = fields.names or ()
+    return np.dtype(
+        {"names": names, "formats": [fields[name] for name in names], "itemsize": size}, align=True
+    )
+
+
+SHAPE = _fields((np.int8, "width height door_x door_y"))
+
+# Shops are sorted largest first. Twins have the same shapes, and follow each other by falling worth.
+SHOP = _fields(
+    (np.int64, "worth area"),
+    (np.int64, "kind_worth kind_area kind_key"),  # of this shop and its later twins
+    (np.uint8, "twin turns"),  # the next twin, or NO_SHOP; the number of its shapes
+    ((SHAPE, TURNS), "shapes"),
+)
+
+# `slot` is a place in the node's `heads`, and `turn` a place in the shop's `shapes`.
+MOVE = _fields((np.uint8, "slot turn x y"))
+PLACEMENT = _fields((np.uint8, "shop turn x y"))
+
+# Of the set of shops with that key, the most area that can be left out for that much worth.
+MEMO = _fields((np.int64, "key spare area"))
+
+
+def _node(board: np.dtype) -> np.dtype:
+    return _whole_lines(
+        _fields(
+            (board, "free"),  # cells that are neither blocked nor built on
+            (board, "usable"),  # free cells that may yet be built on; the other free cells are dead
+            (board, "doors"),  # those not yet joined to the ring by dead cells
+            (np.int64, "worth"),  # of the placed shops
+            (np.int64, "hoped_worth hoped_area"),  # of the placed and remaining shops together
+            (np.int64, "key"),  # stands for the set of remaining shops
+            (np.int64, "branching"),
+            (np.int64, "first_move next_move end_move"),  # places in `moves`
+            (np.int64, "kinds"),  # the length of `heads`
+            (PLACEMENT, "placed"),  # what led here
+            ((np.uint8, MAX_SHOPS), "heads"),  # the first remaining shop of each kind, largest first
+        )
+    )
+
+
+@cache
+def tree_type(board: np.dtype) -> np.dtype:
+    rows = board["lanes"].shape[0]
+    cells = 8 * board.itemsize
+    return _fields(
+        (board, "ring"),
+        (board, "half"),  # the cells to sweep
+        # Scratch space. By height: where a column that tall starts, and the tops of the remaining shops.
+        ((board, rows + 1), "columns tops"),
+        ((board, rows + 2), "porches"),  # by door_y + 1: the cells open to doors, moved up by door_y
+        ((board, (MAX_SHOPS, TURNS)), "spots"),  # by slot and turn: the top-left cells where a shop can go
+        ((_node(board), MAX_SHOPS + 1), "nodes"),  # by the number of shops placed
+        (np.int64, "cells tallest"),  # the free cells at the root, and the greatest height of a shape
+        (np.int64, "any_thin"),  # whether some shop is one cell wide
+        (np.int64, "keyed"),  # whether every set of shops has a key of its own
+        (np.int64, "best least_area"),  # the worth to beat, and the least area of shops that beats it
+        (np.int64, "least_waste most_waste"),  # in `half`
+        (np.int64, "waste_beyond"),  # the least waste outside `half`
+        (np.int64, "depth work"),  # work is in units of about one shape tried or one step of a flood
+        (np.int64, "found"),  # the length of `layout`
+        ((PLACEMENT, MAX_SHOPS), "layout"),  # the best that this tree has found
+        ((SHOP, MAX_SHOPS + 1), "shops"),
+        ((MEMO, 2**MEMO_BITS), "memo"),
+        ((np.int64, 2 * cells + 1), "cheapest"),  # scratch space: by area, the least worth of such shops
+        ((MOVE, MAX_SHOPS * TURNS * cells + 1), "moves"),  # a stack
+    )
