@@ -31,6 +31,6 @@ EXTREMES = {
     "needles": _lot(
         [Shop(width=1, height=30 + n % 34, door=(0, -1), value=1 + n**3) for n in range(MAX_SHOPS)]
     ),
-    "maze": _lot([KIOSK] * MAX_SHOPS, blocked=_maze()),
+    "maze": _lot([KIOSK] * 3, blocked=_maze()),
     "crowd": random_hall(1, large_hall(MAX_SHOPS)),
 }

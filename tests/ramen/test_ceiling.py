@@ -11,6 +11,8 @@ from core.games.ramen.game import GAME
 from core.games.ramen.instance import Ramen, Shop
 from tests.ramen import checker
 from tests.ramen.extremes import EXTREMES
+from tests.ramen.oracle import best_score
+from tests.ramen.strategies import positions
 from tests.reference import cases
 
 
@@ -39,6 +41,12 @@ def snug_hall(chance):
     return Ramen(
         width=bare.width, height=bare.height, rotations=1, blocked=sorted(blocked), shops=shops
     ), plan
+
+
+@given(positions())
+def test_both_bounds_admit_the_brute_force_best(position):
+    instance, keep = position
+    assert best_score(instance, keep) <= min(ceiling(instance, keep), GAME.bound(instance))
 
 
 @given(st.integers())

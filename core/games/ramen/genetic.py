@@ -32,28 +32,36 @@ SLICE_EFFORT = 1_000_000
 
 class Settings(Model):
     placement: Literal["bottom-left", "enhanced"] = Field(
-        "enhanced",
+        default="enhanced",
         title=N_("Placement"),
         description=N_("In the enhanced form, a shop that slides left drops as soon as it can."),
     )
     population: int = Field(
-        60, ge=2, le=1000, title=N_("Population"), description=N_("The individuals in each generation.")
+        default=60,
+        ge=2,
+        le=1000,
+        title=N_("Population"),
+        description=N_("The individuals in each generation."),
     )
     generations: int = Field(
-        200, ge=1, le=1_000_000, title=N_("Generations"), description=N_("How long the search runs.")
+        default=200, ge=1, le=1_000_000, title=N_("Generations"), description=N_("How long the search runs.")
     )
     elite: int = Field(
-        2, ge=1, le=100, title=N_("Elite"), description=N_("The best individuals, which pass on unchanged.")
+        default=2,
+        ge=1,
+        le=100,
+        title=N_("Elite"),
+        description=N_("The best individuals, which pass on unchanged."),
     )
     crossover: float = Field(
-        0.9,
+        default=0.9,
         ge=0,
         le=1,
         title=N_("Crossover rate"),
         description=N_("The chance that two parents are mixed. It is lower for parents above the mean."),
     )
     mutation: float = Field(
-        0.8,
+        default=0.8,
         ge=0,
         le=1,
         title=N_("Mutation rate"),

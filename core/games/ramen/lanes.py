@@ -8,7 +8,7 @@ import numpy as np
 
 from core.chance import below
 from core.games.ramen.instance import MAX_SHOPS, MAX_SIDE
-from core.games.ramen.packed import ONE, ROWS, TURN, UNPLACED, Record, Spot, has, note, span, spot_in
+from core.games.ramen.packed import ONE, ROWS, TURN, UNPLACED, Record, Spot, has, note, span, spot_in, whole
 from core.kernels import inlined, kernel
 
 CELLS = MAX_SIDE**2
@@ -129,7 +129,7 @@ def connect(lot: Record, layout: Record, router: Record, door: int, longest: int
         longest -= 1
         level, head = range(head, tail), tail
         for index in level:
-            cell = np.int64(router.queue[index])
+            cell = whole(router.queue[index])
             if has(lot.ring, *column_and_row(cell)):
                 _pave(layout, router, door, cell, OUT)
                 return True

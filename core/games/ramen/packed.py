@@ -8,6 +8,7 @@ A layout is `spots`: by shop, its x, y and turn, which is UNPLACED for a shop le
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from core.game import Plan
 from core.games.ramen.grid import grid_of
@@ -21,6 +22,7 @@ ROWS = MAX_SIDE + 2
 EMPTY, ONE, FULL = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
 X, Y, TURN = range(3)
 UNPLACED = -1
+whole: Any = np.int64  # in a kernel, `int` would leave a narrow or unsigned number as it is
 
 LOT = np.dtype(
     [
@@ -95,13 +97,13 @@ def plan_of(spots: np.ndarray, keep: Plan, order: list[int]) -> list[Step]:
 @inlined
 def spot_at(lot: Record, shop: int, turn: int, x: int, y: int) -> Spot:
     shapes = lot.shapes
-    width, height = np.int64(shapes[shop, turn, 0]), np.int64(shapes[shop, turn, 1])
-    return Spot(shop, turn, x, y, width, height, x + shapes[shop, turn, 2], y + shapes[shop, turn, 3])  # type: ignore[arg-type]
+    width, height = whole(shapes[shop, turn, 0]), whole(shapes[shop, turn, 1])
+    return Spot(shop, turn, x, y, width, height, x + shapes[shop, turn, 2], y + shapes[shop, turn, 3])
 
 
 @inlined
 def spot_in(lot: Record, spots: np.ndarray, shop: int) -> Spot:
-    return spot_at(lot, shop, np.int64(spots[shop, TURN]), np.int64(spots[shop, X]), np.int64(spots[shop, Y]))
+    return spot_at(lot, shop, whole(spots[shop, TURN]), whole(spots[shop, X]), whole(spots[shop, Y]))
 
 
 @inlined
@@ -126,6 +128,12 @@ def facing(row: Row, door_x: int) -> Row:
     if door_x < 0:
         return row << 1
     return row >> door_x if door_x < MAX_SIDE else EMPTY
+
+
+@inlined
+def lowest(row: Row) -> int:
+    """The place of the lowest bit."""
+    return whole(trailing_zeros(row))
 
 
 @inlined

@@ -1,11 +1,23 @@
 """The part of the lot that is being rebuilt, and the choice of the snuggest spot in it for a shop."""
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from core.chance import uniform
 from core.games.ramen.instance import MAX_SIDE
-from core.games.ramen.packed import EMPTY, ONE, ROWS, Record, Row, Spot, count_cells, facing, span, spot_at
+from core.games.ramen.packed import (
+    EMPTY,
+    ONE,
+    ROWS,
+    Record,
+    Row,
+    Spot,
+    count_cells,
+    facing,
+    lowest,
+    span,
+    spot_at,
+    whole,
+)
 from core.kernels import inlined, kernel
 
 NEAR = 4  # a door may be this many cells from a lane or the street, except on a `whole` site
@@ -32,6 +44,7 @@ SITE = np.dtype(
             np.uint64,
             (NEAR + 1, ROWS),
         ),  # by distance, the free cells that near to a lane or the street
+        ("run_rows", np.uint64, MAX_SIDE + 1),  # by width, a bit for each row that has such a run
         ("fits", np.uint64, ROWS),  # top-left cells for the shape in hand
     ],
     align=True,
@@ -42,7 +55,7 @@ SITE = np.dtype(
 def measure(lot: Record, layout: Record, site: Record) -> None:
     """Bring the site's tables up to date with the layout."""
     columns = span(site.left, site.right - site.left)
-    site.cells, site.widest = 0, 1
+    site.cells, site.widest, site.run_rows[1] = 0, 1, span(site.top, site.bottom - site.top)
     for y in range(site.top, site.bottom):
         site.runs[1, y] = layout.room[y] & columns & ~site.promised[y]
         site.cells += count_cells(site.runs[1, y])
@@ -67,12 +80,13 @@ def snuggest(lot: Record, layout: Record, site: Record, chance: np.ndarray, shop
     least, best = NO_SPOT, spot_at(lot, shop, 0, 0, 0)
     for turn in range(lot.rotations):
         shape = spot_at(lot, shop, turn, 0, 0)
-        if not _find_fits(site, shape):
-            continue
-        for y in range(site.top, site.bottom - shape.height + 1):
-            corners = _corners(site, y)
+        rows = found = _find_fits(site, shape)
+        while rows:
+            y = lowest(rows)
+            rows &= rows - ONE
+            corners = _corners(site, y, found)
             while corners:
-                spot = spot_at(lot, shop, turn, np.int64(trailing_zeros(corners)), y)
+                spot = spot_at(lot, shop, turn, lowest(corners), y)
                 corners &= corners - ONE
                 cost = _cost(layout, site, spot)
                 if cost < least and (cost := cost + SPOT_NOISE * uniform(chance)) < least:
@@ -81,32 +95,42 @@ def snuggest(lot: Record, layout: Record, site: Record, chance: np.ndarray, shop
 
 
 @inlined
-def _find_fits(site: Record, shape: Spot) -> bool:
-    end = site.bottom - shape.height + 1
-    if end <= site.top or shape.width > site.right - site.left:
-        return False
-    while site.widest < shape.width:
+def _find_runs(site: Record, width: int) -> None:
+    while site.widest < width:
+        rows = EMPTY
         for y in range(site.top, site.bottom):
-            site.runs[site.widest + 1, y] = site.runs[site.widest, y] & site.runs[1, y] >> site.widest
+            starts = site.runs[site.widest, y] & site.runs[1, y] >> site.widest
+            site.runs[site.widest + 1, y] = starts
+            rows |= np.uint64(starts != EMPTY) << y
         site.widest += 1
-    site.effort += end - site.top
-    site.fits[site.top - 1] = site.fits[end] = anywhere = EMPTY
-    for y in range(site.top, end):
-        fits = facing(site.near[NEAR, y + shape.door_y], shape.door_x)
-        for row in range(y, y + shape.height):
-            fits &= site.runs[shape.width, row]
-            if not fits:
-                break
-        site.fits[y] = fits
-        anywhere |= fits
-    return anywhere != EMPTY
+        site.run_rows[site.widest] = rows
 
 
 @inlined
-def _corners(site: Record, y: int) -> Row:
+def _find_fits(site: Record, shape: Spot) -> Row:
+    """Fill in `fits`, and return a bit for each of its rows that holds any."""
+    _find_runs(site, shape.width)
+    rows, found = site.run_rows[shape.width], EMPTY
+    for _ in range(shape.height - 1):
+        rows &= rows >> 1
+    while rows:
+        y = lowest(rows)
+        rows &= rows - ONE
+        fits = facing(site.near[NEAR, y + shape.door_y], shape.door_x)
+        for row in range(y, y + shape.height):
+            fits &= site.runs[shape.width, row]
+        site.fits[y] = fits
+        found |= np.uint64(fits != EMPTY) << y
+        site.effort += 1
+    return found
+
+
+@inlined
+def _corners(site: Record, y: int, rows: Row) -> Row:
     """The fits of a row that are stopped on one side across, and on one side up or down."""
     fits = site.fits[y]
-    return fits & ~(fits << 1 & fits >> 1) & ~(site.fits[y - 1] & site.fits[y + 1])
+    between = site.fits[y - 1] & site.fits[y + 1] if (rows << 1 & rows >> 1) >> y & ONE else EMPTY
+    return fits & ~(fits << 1 & fits >> 1) & ~between
 
 
 @inlined
@@ -120,7 +144,7 @@ def _cost(layout: Record, site: Record, spot: Spot) -> float:
     )
     distance = NEAR
     for steps in range(NEAR):
-        distance -= np.int64(site.near[steps, spot.door_y] >> spot.door_x & ONE)
+        distance -= whole(site.near[steps, spot.door_y] >> spot.door_x & ONE)
     return cost + LANE_COST * distance
 
 
