@@ -1,4 +1,4 @@
-"""A class on the real server, over loopback and its real protocol: `python benchmarks/classroom.py --players 200`.
+"""A class on the real server, over loopback and its real protocol.
 
 Every player makes a step of a Market round every 2 to 3 seconds, and each repaint carries the live
 leaderboard. A projector and the host's console poll, and one more device for every 20 players keeps
@@ -7,7 +7,6 @@ pressing Optimize. A step's time runs from sending it to the repaint that acknow
 
 import argparse
 import asyncio
-import itertools
 import json
 import os
 import random
@@ -34,14 +33,15 @@ SOLO_PUZZLES = (("management", "market"), ("ramen", "hall"), ("geodes", "long"),
 
 
 async def play(phone, name, until, delays):
+    made = 0
     await asyncio.sleep(random.uniform(0, 2.5))
-    for made in itertools.count():
-        if (started := time.monotonic()) >= until:
-            return made
+    while (started := time.monotonic()) < until:
         tap = random.choice(phone.legal_taps(name) or [{"kind": "restart"}])
         await phone.deliver(name, phone.number(**tap))
         delays.append(time.monotonic() - started)
         await asyncio.sleep(started + random.uniform(2, 3) - time.monotonic())
+        made += 1
+    return made
 
 
 async def watch(phone, name, until):

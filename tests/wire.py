@@ -12,7 +12,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-RESEND_SECONDS = 0.5
+RESEND_SECONDS = 1  # as in outbox.js
 LEGAL_TAP = re.compile(r'data-move="([^"]*)" aria-disabled="false"')
 
 
@@ -24,7 +24,7 @@ class Phone:
     async def open(self, url, page, query=""):
         await self.close()
         self.page, self.query, self.surfaces, self.states = page, query, {}, {}
-        self.heard = asyncio.Event()
+        self.heard, self.page_hash = asyncio.Event(), ""
         address = f"{url.replace('http', 'ws')}/_stcore/stream"
         self.socket = await connect(
             address,
@@ -78,7 +78,7 @@ class Phone:
             await self._send(name, [move])
             with suppress(TimeoutError):
                 await asyncio.wait_for(self.until(done), patience)
-            patience = min(2 * patience, 3)
+            patience = min(2 * patience, 4)
 
     async def join(self, nickname):
         move = self.number("join", {"nickname": nickname})
@@ -98,6 +98,7 @@ class Phone:
         message = BackMsg()
         rerun = message.rerun_script
         rerun.page_name, rerun.query_string = self.page, self.query
+        rerun.page_script_hash = self.page_hash
         for widget, value in self.states.items():
             rerun.widget_states.widgets.add(id=widget, json_value=json.dumps(value))
         if surface:
@@ -113,6 +114,7 @@ class Phone:
                 message = ForwardMsg.FromString(frame)
                 if message.HasField("page_info_changed"):
                     self.query = message.page_info_changed.query_string
+                self.page_hash = message.navigation.page_script_hash or self.page_hash
                 component = message.delta.new_element.bidi_component
                 if component.id:
                     data = json.loads(component.json)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from core import attempts
@@ -18,6 +18,15 @@ from core.store.database import reading, writing
 from core.store.records import Attempt, Round, Seat
 
 MAX_ROUNDS = 100
+
+# Every move runs these two, and building a statement costs more than running it.
+_LOCK_SEAT = (
+    select(Round.ends)
+    .join(Seat, Seat.room_code == Round.room_code)
+    .where(Round.id == bindparam("round"), Seat.id == bindparam("seat"), Seat.device == bindparam("device"))
+    .with_for_update(of=Seat)
+)
+_ATTEMPT = select(Attempt).filter_by(round_id=bindparam("round"), seat_id=bindparam("seat"))
 
 
 def start(hosting: Hosting, puzzle: Puzzle, ends: float | None = None) -> Round:
@@ -60,21 +69,20 @@ def play(round_: Round, seat: Seat, moves: Sequence[Move]) -> tuple[Attempt, str
     """The attempt after these moves, and why the last was refused, if it was."""
     with writing() as session:
         # `round_` and `seat` may be a moment old. The seat's lock also keeps its tabs in order.
-        still_theirs = session.scalar(
-            select(Seat.id).filter_by(id=seat.id, device=seat.device).with_for_update()
-        )
-        ends = session.scalar(select(Round.ends).filter_by(id=round_.id).with_for_update(read=True))
+        clock = session.execute(
+            _LOCK_SEAT, {"round": round_.id, "seat": seat.id, "device": seat.device}
+        ).first()
         attempt = _saved(session, round_, seat) or _blank(round_, seat)
-        if not still_theirs:
+        if clock is None:
             return attempt, _("This seat is no longer yours.")
-        if ends is not None and time.time() >= ends:
+        if clock.ends is not None and time.time() >= clock.ends:
             return attempt, _("The round is over.")
         session.add(attempt)
         return attempt, make_moves(attempt, moves)
 
 
 def _saved(session: Session, round_: Round, seat: Seat) -> Attempt | None:
-    return session.scalar(select(Attempt).filter_by(round_id=round_.id, seat_id=seat.id))
+    return session.scalar(_ATTEMPT, {"round": round_.id, "seat": seat.id})
 
 
 def _blank(round_: Round, seat: Seat) -> Attempt:

@@ -1,6 +1,7 @@
 """Playing Parlour's pages in Chromium, for browser tests and benchmarks."""
 
 import os
+import re
 import shutil
 from urllib.parse import urlsplit
 
@@ -49,8 +50,10 @@ class Visitor:
         )
         return self
 
-    def press(self, name, exact=True):
-        self.page.get_by_role("button", name=name, exact=exact).first.click(force=False)
+    def press(self, name):
+        self.page.get_by_role(
+            "button", name=re.compile(rf"^([a-z_]+ icon )?{re.escape(name)}$")
+        ).first.click()
         return self
 
     def tap(self, selector):
@@ -61,6 +64,19 @@ class Visitor:
     def sees(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()
         return self
+
+    def choose(self, option):
+        """One of a row of options."""
+        self.page.get_by_role("radio", name=option, exact=True).first.click()
+        return self.settle()
+
+    def fill(self, label, text):
+        self.page.get_by_label(label, exact=True).first.fill(text)
+        return self
+
+    def has_heard(self, text):
+        """Whether the server has ever sent this to the browser."""
+        return any(text.encode() in frame for frame in self.heard)
 
     def figure(self, name):
         return self.page.locator(f'[data-figure="{name}"]').first

@@ -1,7 +1,7 @@
 // Numbers a surface's moves and resends them until Python acknowledges them.
 const MAX_BATCH = 200;
-const FIRST_RESEND_MS = 500;
-const SLOWEST_RESEND_MS = 3000;
+const FIRST_RESEND_MS = 1000;
+const SLOWEST_RESEND_MS = 4000;
 
 export class Outbox {
   tab = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);

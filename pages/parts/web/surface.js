@@ -42,7 +42,6 @@ class Surface {
       morph(this.root, (this.html = data.html));
       if (screen && screen !== this.root.firstElementChild) bringIntoView(this.root);
       if (hadFocus && !this.root.contains(document.activeElement)) this.root.querySelector("[data-refocus]")?.focus({ preventScroll: true });
-      this.root.querySelectorAll("[data-centre]").forEach(centreInStrip);
       this.paintedAt = performance.now();
       this.tick();
     }
@@ -102,13 +101,6 @@ class Surface {
 function filledIn(form) {
   const inputs = [...form.elements].filter((input) => input.name && input.value !== "");
   return Object.fromEntries(inputs.map((input) => [input.name, input.type === "number" ? input.valueAsNumber : input.value]));
-}
-
-function centreInStrip(item) {
-  const strip = item.closest(".strip");
-  if (strip.centred === item) return;
-  strip.centred = item;
-  strip.scrollLeft = item.offsetLeft - Math.min(item.offsetWidth, (strip.clientWidth - item.offsetWidth) / 2);
 }
 
 function bringIntoView(element) {

@@ -1,6 +1,7 @@
 """HTML and SVG come from Jinja templates, which escape everything. That is how users' text stays text."""
 
 import json
+from functools import cache
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -14,6 +15,7 @@ def render(template: str, /, **values: Any) -> Markup:
     return Markup(_environment.get_template(template).render(values))
 
 
+@cache
 def icon(name: str) -> Markup:
     """From the Material Symbols font that Streamlit ships."""
     return Markup('<span class="icon" aria-hidden="true" translate="no">{}</span>').format(name)

@@ -14,7 +14,7 @@ from core.games.management.instance import Management
 from core.i18n import N_, _
 from pages.parts.boards.contract import Board, Scene
 from pages.parts.boards.management import editor, overlay
-from pages.parts.boards.management.desk import company, turn_on_offer
+from pages.parts.boards.management.turn import company, turn_on_offer
 from pages.parts.web.templates import render
 
 

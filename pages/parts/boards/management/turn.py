@@ -2,12 +2,15 @@
 
 from typing import Any, NamedTuple
 
+from markupsafe import Markup
+
 from core.errors import InvalidInput
 from core.games.management import offers, rules
-from core.games.management.instance import Management
+from core.games.management.instance import Demand, Management, Market
 from core.games.management.offers import Offer
 from core.games.management.rules import State
 from pages.parts.boards.contract import Scene
+from pages.parts.boards.management import calendar
 
 AMOUNTS = ("part_time", "full_time", "units", "flyers", "ask")
 
@@ -34,8 +37,10 @@ class TurnOnOffer(NamedTuple):
     research: Tile
     wait: Tile
     buy: list[Tile]  # by product
-    sell: list[Tile]  # by market
+    sell: list[list[tuple[Market, Demand, Tile]]]  # by product, then by market
+    strip: list[Markup]
     peek: int | None  # the index of the turn opened in the calendar
+    peeked_cards: tuple[calendar.Event, ...]
 
 
 def company(instance: Management, state: State, with_cards: bool) -> Company:
@@ -69,15 +74,22 @@ def turn_on_offer(scene: Scene[Management], state: State) -> TurnOnOffer | None:
             adjusted,
         )
 
+    sales = [
+        (market, demand, tile(do="sell", product=market.product, region=market.region))
+        for market, demand in zip(instance.markets, instance.calendar[state.turn].demand, strict=True)
+    ]
     peek = view.get("peek")
+    peek = peek if type(peek) is int and 0 <= peek < instance.turns else None
     return TurnOnOffer(
         state.turn,
         tile(do="hire"),
         tile(do="research"),
         tile(do="wait"),
         [tile(do="buy", product=product.name) for product in instance.products],
-        [tile(do="sell", product=market.product, region=market.region) for market in instance.markets],
-        peek if type(peek) is int and 0 <= peek < instance.turns else None,
+        [[sale for sale in sales if sale[0].product == product.name] for product in instance.products],
+        calendar.strip(instance, state.turn, peek) if instance.cards or instance.face_down else [],
+        peek,
+        () if peek is None else calendar.events(instance, instance.calendar[peek]),
     )
 
 

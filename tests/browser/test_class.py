@@ -1,0 +1,107 @@
+import csv
+import os
+
+from playwright.sync_api import expect
+
+from tests.browser.driver import PHONE
+from tests.server import Server
+
+HIRE, WAIT = ".tile.plain:first-child > button", ".tile.plain:last-child > button"
+BUY, SELL = ".tile.buy > button:first-child", ".tile.sell > button:first-child"
+MARKUP = "![x](//a.b) <b>"
+
+
+def open_room(visit, *nicknames):
+    host = visit("class").press("Make a room").sees("Next round")
+    code = host.figure("code").inner_text()
+    players = [visit(f"class?room={code}", PHONE) for _nickname in nicknames]
+    for player, nickname in zip(players, nicknames, strict=True):
+        player.fill("Your nickname", nickname).press("Join").sees("You are in")
+    return host, code, players
+
+
+def test_a_round_from_the_lobby_to_the_reveal_and_the_export(visit):
+    host, code, players = open_room(visit, "山田", MARKUP, "=1+1")
+    projector = visit(f"class?room={code}&view=projector").sees(MARKUP)
+    host.press("Start the round")
+    for player, tiles in zip(players, ([HIRE, WAIT], [HIRE, WAIT], [WAIT]), strict=True):
+        player.sees("Ledger")
+        for tile in tiles:
+            player.tap(tile).settle()
+    expect(projector.page.locator(".ranking li > b")).to_have_text(["1", "2", "2"])
+    players[0].page.reload()
+    expect(players[0].figure("turn")).to_have_text("3")
+
+    host.press("End the round")
+    players[0].sees("your work is handed in")
+    for secret in ("Optimize", "Hint", "Download", "verdict", "seed"):
+        assert not any(visitor.has_heard(secret) for visitor in (*players, projector))
+    host.press("Reveal")
+    players[0].sees("proven optimal").sees("What each step cost").choose("The class").sees(
+        "What cost the class most"
+    )
+    projector.sees("Standings").choose("Any player").sees("proven optimal")
+
+    with host.page.expect_download() as download:
+        host.press("Export the results")
+    with download.value.path().open(encoding="utf-8-sig") as sheet:
+        rows = {row["Player"]: row for row in csv.DictReader(sheet)}
+    assert set(rows) == {"山田", MARKUP, "'=1+1"}
+    assert rows["山田"]["Best"] == players[0].choose("My review").verdict("best").inner_text()
+
+
+def test_the_host_link_a_pass_and_removal(visit):
+    host, code, [player] = open_room(visit, "Ann")
+    visit(f"class?room={code}&view=host").sees("Only the host")
+    host.page.get_by_text("Secret host link").click()
+    helper = visit(host.page.locator("code", has_text="host=").inner_text()).sees("Next round")
+    assert "host=" not in helper.page.url
+    helper.tap(".who").fill("Nickname", "Anna").press("Rename")
+    player.sees("Anna")
+    helper.tap(".who").press("Move to a new device")
+    new_phone = visit(f"class?room={code}", PHONE)
+    new_phone.page.get_by_text("Already had a seat").click()
+    new_phone.fill("Pass from the host", helper.figure("pass").inner_text()).press("Take my seat").sees(
+        "Anna"
+    )
+    player.sees("Your nickname")
+    helper.press("Remove, with their results")
+    new_phone.sees("Your nickname")
+
+
+def test_a_class_plays_a_table_and_each_gets_their_best_reply(visit):
+    host, _code, players = open_room(visit, "Ann", "Bo")
+    host.choose("Table").fill("Turns", "4").fill("Seconds a turn", "600").press("Start the round")
+    for turn in range(1, 5):
+        for player in players:
+            expect(player.figure("turn")).to_have_text(str(turn))
+        for player in players:
+            if player.page.locator(f'{SELL}[aria-disabled="false"]').count():
+                player.tap(f'{SELL}[aria-disabled="false"]').fill("Ask", "12").press("Sell")
+            else:
+                legal = (
+                    tile
+                    for tile in (BUY, HIRE, WAIT)
+                    if player.page.locator(f'{tile}[aria-disabled="false"]').count()
+                )
+                player.tap(f'{next(legal)}[aria-disabled="false"]')
+            player.settle()
+            if player is players[0]:
+                player.sees("Sealed: ")
+    players[0].sees("The game is over").sees("Bids on turn 4")
+    host.sees("Done: 2").press("End the round").press("Reveal")
+    players[1].sees("your best reply").sees("proven optimal")
+
+
+def test_one_person_against_five_bots(visit):
+    player = visit("").press("Take a seat").fill("Turns", "3").press("Take a seat").sees("Bot 6")
+    for _turn in range(3):
+        player.tap(WAIT).settle()
+    player.press("Optimize").sees("your best reply").sees("proven optimal")
+
+
+def test_solo_solving_can_be_switched_off(visit, database):
+    with Server(os.environ["PARLOUR_DATABASE_URL"], PARLOUR_SOLO="off") as server:
+        player = visit("geodes", at=server).press("Optimize").sees("switched off")
+        player.press("Hint").settle()
+        assert not player.has_heard("verdict") and not player.has_heard("Hint: ")

@@ -1,0 +1,135 @@
+import json
+import os
+
+from playwright.sync_api import expect
+
+from core import links
+from core.games import game_named
+from core.review import review
+from tests.browser.driver import PHONE
+from tests.server import Server
+
+HIRE, WAIT = ".tile.plain:first-child > button", ".tile.plain:last-child > button"
+BUY, SELL = ".tile.buy > button:first-child", ".tile.sell > button:first-child"
+GAME = game_named("management")
+
+
+def test_classic_by_hand_then_optimize(visit):
+    player = visit("management?preset=classic")
+    for tile in [HIRE, HIRE, *[BUY, SELL] * 16, WAIT]:
+        player.page.locator(tile).first.click()
+        player.settle()
+    player.sees("Final score").press("Optimize").sees("proven optimal")
+    expect(player.verdict("best")).to_have_text("2256")
+    expect(player.verdict("you")).to_have_text("2256")
+    player.sees("You made par!").sees("Net worth").sees("Settlement: MQ accounting")
+    expect(player.page.locator(".timeline li")).to_have_count(35)
+    player.press("Back to my game").sees("Final score")
+
+
+def test_twenty_steps_30_ms_apart_all_arrive_and_outlive_a_reload(visit):
+    player = visit("management?preset=classic")
+    player.page.evaluate(
+        """async (tiles) => {
+            for (const tile of tiles) {
+                document.querySelector(tile).click();
+                await new Promise((done) => setTimeout(done, 30));
+            }
+        }""",
+        [HIRE, HIRE, *[BUY, SELL] * 9],
+    )
+    expect(player.figure("turn")).to_have_text("21")
+    cash = player.figure("cash").inner_text()
+    player.page.reload()
+    expect(player.figure("turn")).to_have_text("21")
+    expect(player.figure("cash")).to_have_text(cash)
+
+
+def test_a_market_deal_is_reviewed_and_a_mistake_retried(visit):
+    player = visit("management?preset=gentle", PHONE)
+    player.tap(HIRE).tap(BUY).settle().tap(".tile.sell .adjust").fill("Units", "1").fill("Ask", "1")
+    player.sees("1 of 1 sell at 1").press("Sell").settle()
+    player.press("Optimize").sees("What each step cost").sees("Cost: ")
+    sale = {"do": "sell", "product": "A", "region": "Sapporo", "units": 1, "ask": 1}
+    plan = [{"do": "hire", "part_time": 3, "full_time": 9}, {"do": "buy", "product": "A", "units": 8}, sale]
+    mistakes = review(GAME.new("gentle"), plan).mistakes
+    player.press("Retry my mistakes").sees(f"Mistake 1 of {len(mistakes)}.")
+    for _earlier in mistakes[:-1]:
+        player.press("Skip").settle()
+    player.tap(f".stDialog {WAIT}").sees("Try again")
+    better = mistakes[-1].better
+    player.page.locator(".stDialog .tile.sell", has_text=better["region"]).locator(".adjust").click()
+    player.fill("Units", str(better["units"])).press("Sell").sees("That step loses nothing")
+    player.press("Next").sees(f"You put 1 of {len(mistakes)} right")
+
+
+def test_help_during_play_marks_the_attempt_and_restart_can_be_undone(visit):
+    player = visit("management?preset=classic").tap(SELL).sees("You have no C in stock")
+    player.press("More help").press("Can I still reach par?").sees("Yes. Par is 2256").sees("Assisted")
+    player.press("Hint").press("Play it").settle()
+    player.press("More help").press("Finish from here").sees("Final score")
+    expect(player.figure("score")).to_have_text("2256")
+    player.press("Restart")
+    expect(player.figure("turn")).to_have_text("1")
+    player.press("Undo").sees("Final score").go("my-games").sees("Assisted").press("Delete").press(
+        "Delete for good"
+    )
+    player.sees("Nothing here yet")
+
+
+def test_face_down_cards_reach_the_browser_only_once_turned_over(visit):
+    fee = {"turn": 5, "kind": "fee", "amount": 7777}
+    puzzle = GAME.instance_type.model_validate(
+        GAME.new("classic").to_json() | {"face_down": True, "cards": [fee]}
+    )
+    player = visit("management").press("Share")
+    player.page.locator("input[type=file]").first.set_input_files(
+        {"name": "deal.json", "mimeType": "application/json", "buffer": json.dumps(puzzle.to_json()).encode()}
+    )
+    player.sees("Custom puzzle").press("Hint").sees("Hint: ")
+    player.press("More help").press("Can I still reach par?").sees("waits until the game ends")
+    player.press("Edit").sees("left out here").page.keyboard.press("Escape")
+    player.press("Share").sees("wait until the cards are turned over").page.keyboard.press("Escape")
+    player.press("Optimize").sees("Optimize turns the cards over")
+    assert not player.has_heard("7777") and not player.has_heard("7477")
+    player.press("Turn them over").sees("Best in hindsight").sees("7777")
+
+
+def test_the_editor_names_a_bad_number_and_plays_a_good_one(visit):
+    player = visit("management?preset=classic").press("Edit").fill("Turns", "9999")
+    player.press("Play this puzzle").sees("turns: must be at most 500")
+    player.fill("Turns", "30").press("Play this puzzle").sees("Custom puzzle").press("Optimize")
+    expect(player.verdict("best")).to_have_text("1968")
+
+
+def test_a_plan_is_downloaded_shared_and_uploaded_and_a_bad_one_changes_nothing(visit):
+    player = visit("management?preset=classic").tap(HIRE).tap(BUY).tap(SELL).settle().press("Share")
+    with player.page.expect_download() as download:
+        player.press("Download my plan")
+    plan = json.loads(download.value.path().read_text())
+    player.page.get_by_text("With my plan to beat").click()
+    expect(player.page.locator(".stDialog code")).to_contain_text(links.pack(GAME.new("classic"), plan))
+
+    friend = (
+        visit(player.page.locator(".stDialog code").inner_text())
+        .sees("The score to beat is 126")
+        .press("Share")
+    )
+    upload = friend.page.locator("input[type=file]").nth(1)
+    upload.set_input_files(
+        {"name": "*bad*.json", "mimeType": "application/json", "buffer": json.dumps(plan[1:]).encode()}
+    )
+    friend.sees("*bad*.json: Step 1: Your power is 0")
+    upload.set_input_files(download.value.path())
+    expect(friend.figure("turn")).to_have_text("4")
+    friend.go("management?p=1broken").sees("incomplete or damaged")
+    expect(friend.figure("turn")).to_have_text("4")
+
+
+def test_a_step_made_while_the_server_restarts_is_not_lost(visit, database):
+    with Server(os.environ["PARLOUR_DATABASE_URL"]) as server:
+        player = visit("management?preset=classic", at=server).tap(HIRE).settle()
+        server.kill()
+        player.tap(BUY)
+        server.start()
+        expect(player.figure("turn")).to_have_text("3")

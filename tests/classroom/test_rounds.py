@@ -1,0 +1,117 @@
+import csv
+import io
+import time
+
+import pytest
+
+from core.classroom import debrief, results, rooms, rounds
+from core.errors import InvalidInput
+from core.jobs import QUEUE
+from core.puzzles import preset_puzzle, secret_puzzle
+from tests.classroom.room import Classroom
+from tests.players import numbered
+
+FOOD_COURT = preset_puzzle("ramen", "food-court")
+WAIT = ("play", {"do": "wait"})
+
+
+def place(room, device, *shops):
+    moves = numbered(*(("play", {"shop": shop, "x": 0, "y": 0, "turn": 0}) for shop in shops))
+    return rounds.play(room.now().round, room.seat(device), moves)
+
+
+def solved(room):
+    debrief.prepare_optimum(room.now().round)
+    QUEUE.submit("test", ("optimum", room.now().round.id), lambda report: None).future.result(120)
+    return room.now().round
+
+
+def test_ties_share_a_rank_and_a_draft_counts_as_its_last_legal_layout(any_database):
+    room = Classroom("ann", "bo", "cy", "di", "ed")
+    rounds.start(room.host, FOOD_COURT)
+    for device, shops in {"di": [1], "cy": [3, 0], "bo": [2], "ed": [0]}.items():
+        place(room, device, *shops)
+    rounds.end(room.host)
+    assert room.ranks() == [(1, "ed", 20), (2, "cy", 12), (2, "di", 12), (4, "bo", 8), (5, "ann", None)]
+    rounds.start(room.host, FOOD_COURT)
+    place(room, "bo", 0)
+    rounds.end(room.host)
+    assert [(place.seat.nickname, place.score) for place in room.now().standings] == [
+        ("ed", 4),
+        ("cy", 3),
+        ("di", 3),
+        ("bo", 2),
+        ("ann", 0),
+    ]
+
+
+def test_the_server_s_clock_ends_a_round_and_the_host_can_add_time(any_database, monkeypatch):
+    room, started = Classroom("ann"), time.time()
+    round_ = rounds.start(room.host, FOOD_COURT, ends=started + 600)
+    monkeypatch.setattr(time, "time", lambda: started + 601)
+    assert place(room, "ann", 0)[1] == "The round is over."
+    assert rounds.attempt_of(round_, room.seat("ann")).plan == []
+    rounds.add_time(room.host, 60)
+    assert place(room, "ann", 0)[0].score == 20
+    rounds.end(room.host, reveal=True)
+    with pytest.raises(InvalidInput, match="revealed"):
+        rounds.add_time(room.host, 60)
+
+
+def test_a_removed_player_cannot_move(database):
+    room = Classroom("ann")
+    round_, seat = rounds.start(room.host, preset_puzzle("management")), room.seat("ann")
+    rooms.remove(room.host, seat.id)
+    assert "no longer yours" in rounds.play(round_, seat, numbered(WAIT))[1]
+
+
+def test_face_down_cards_cannot_be_read_by_going_back_and_their_fees_count_at_the_end(database):
+    room, fee = Classroom("ann"), {"turn": 9, "kind": "fee", "amount": 40}
+    round_ = rounds.start(
+        room.host, preset_puzzle("management", "classic").varied({"face_down": True, "cards": [fee]})
+    )
+    attempt, refusal = rounds.play(round_, room.seat("ann"), numbered(WAIT, "undo", "restart"))
+    assert len(attempt.plan) == 1 and "face down" in refusal
+    assert room.ranks() == [(1, "ann", 300)]
+    rounds.end(room.host)
+    assert room.ranks() == [(1, "ann", 260)]
+
+
+def test_a_secret_deal_keeps_no_seed():
+    first, second = (secret_puzzle("management", "market") for _deal in range(2))
+    assert (
+        first.instance != second.instance and first.origin == {"preset": "market"} and not first.instance.name
+    )
+
+
+def test_the_optimum_is_solved_once_and_the_debrief_adds_up_the_class_s_losses(any_database, monkeypatch):
+    room = Classroom("ann", "bo")
+    stale = rounds.start(room.host, preset_puzzle("management", "classic"))
+    for device in ("ann", "bo"):
+        rounds.play(stale, room.seat(device), numbered(WAIT, WAIT))
+    round_ = solved(room)
+    with monkeypatch.context() as patch:
+        patch.setattr(QUEUE, "submit", lambda *job, **options: pytest.fail("solved twice"))
+        debrief.prepare_optimum(stale)  # as another server would see it
+    works = results.work_in(round_, room.now().seats)
+    best = debrief.optimum(round_, works)
+    [decision] = debrief.costliest_decisions(round_, works, best).future.result(120)
+    assert (best.score, best.proven, decision.players) == (2256, True, 2)
+    assert decision.loss == 2 * decision.worst[1].loss.exact > 0
+
+
+def test_the_export_is_text_to_excel_and_holds_par_only_after_the_reveal(database):
+    room = Classroom("山田", "=1+1", "@李", "007", 'a,"b"')
+    rounds.start(room.host, FOOD_COURT)
+    place(room, "山田", 0)
+    par = solved(room).optimum["score"]
+
+    def rows():
+        sheet = results.export(room.now().rounds, room.now().seats)
+        assert sheet.startswith(b"\xef\xbb\xbf")
+        return list(csv.DictReader(io.StringIO(sheet.decode("utf-8-sig"))))
+
+    assert {row["Player"] for row in rows()} == {"山田", "'=1+1", "'@李", "'007", 'a,"b"'}
+    assert rows()[0]["Best"] == ""
+    rounds.end(room.host, reveal=True)
+    assert [rows()[0][column] for column in ("Score", "Best", "Gap")] == ["20", str(par), str(par - 20)]
