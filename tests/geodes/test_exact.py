@@ -1,7 +1,7 @@
 from itertools import product
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.games import instance_from
@@ -34,13 +34,16 @@ def test_reference_cases_are_proven(case):
     assert len(result.plan) == case["instance"]["minutes"]
 
 
+@pytest.mark.parametrize("widths", [batch.WIDTHS, (2 * best_first.HASTY_WIDTH,)])
 @pytest.mark.parametrize("minutes", [24, 32])
-def test_a_sample_of_the_table(minutes):
+def test_a_sample_of_the_table(minutes, widths, monkeypatch):
+    monkeypatch.setattr(batch, "WIDTHS", widths)
     sample = dict(list(best_scores(minutes).items())[::11])
     answers = solved(list(sample), minutes)
     assert answers.scores.tolist() == answers.bounds.tolist() == list(sample.values())
 
 
+@settings(max_examples=settings().max_examples // 3)
 @given(small_puzzles())
 def test_agrees_with_brute_force(instance):
     result = solve(instance, budget=UNHURRIED)

@@ -13,6 +13,7 @@ from core.games.geodes.rules import START, State
 
 # The last is no limit at all, since memory runs out first.
 WIDTHS = (1 << 7, 1 << 10, 1 << 13, 1 << 16, 1 << 24)
+STEP_BY_INDEX = np.array(STEPS, object)
 
 
 class Batch:
@@ -59,7 +60,7 @@ class Batch:
 
     def plan(self, index: int) -> list[Step]:
         """One step for each minute from the start."""
-        return [STEPS[step] for step in self._tasks.plans[index].tolist()]
+        return STEP_BY_INDEX[self._tasks.plans[index]].tolist()
 
     def _pass(self, order: np.ndarray, width: int, tables: tuple[Table, Table]) -> Iterator[None]:
         tree = empty_tree(self.minutes, width)

@@ -34,6 +34,7 @@ MAX_SCORE = MAX_MINUTES * (MAX_MINUTES - 1) // 2
 MAX_NODES = 12_000_000  # 24 bytes each
 MAX_SLOTS = 1 << 19
 MAX_COMPARISONS = 64  # for one position; a dominated one that slips through only costs time
+HASTY_WIDTH = 1 << 10  # a wider search is a hard one, which the tightest bounds repay
 NO_NODE = -1
 
 # Work is counted in comparisons of two positions.
@@ -166,7 +167,7 @@ def _grow(tree: Tree, costs: Blueprint, obsidian_table: Table, pooled_table: Tab
             wanted, child = build_next(costs, now, kind)
             if wanted:
                 bound = min(cursor.highest, pooled_bound(pooled_table, costs, child))
-                bound = unshared_bound(obsidian_table, costs, child, bound)
+                bound = unshared_bound(obsidian_table, costs, child, bound, tree.width <= HASTY_WIDTH)
                 if bound > cursor.best:
                     _add(tree, child, node, bound)
     return True

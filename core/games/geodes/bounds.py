@@ -88,8 +88,11 @@ def pooled_bound(pooled_table: Table, costs: Blueprint, now: Position) -> int:
 
 
 @inlined
-def unshared_bound(obsidian_table: Table, costs: Blueprint, now: Position, bound: int) -> int:
-    """Tighten a bound. The table is read before each geode robot, which is where it says least."""
+def unshared_bound(obsidian_table: Table, costs: Blueprint, now: Position, bound: int, hasty: bool) -> int:
+    """Tighten a bound, reading the table before each geode robot, which is where it is lowest.
+
+    A hasty bound stops once ore no longer holds geode robots back, after which it seldom falls much.
+    """
     minutes_left, ore_robots, clay_robots, obsidian_robots, ore, clay, obsidian, geodes = now
     ore_for_ore = ore_for_clay = ore_for_obsidian = ore_for_geode = ore
     repaid_robots = ore_robots
@@ -98,8 +101,8 @@ def unshared_bound(obsidian_table: Table, costs: Blueprint, now: Position, bound
         if (ore_for_geode >= costs.geode_ore) & (obsidian >= costs.geode_obsidian):
             rest = _look_up(obsidian_table, costs.geode_obsidian, left, obsidian_robots, obsidian)
             bound = min(bound, geodes + rest)
-            if repaid_robots >= costs.geode_ore:
-                return bound  # ore no longer holds geode robots back, so going on gains little
+            if hasty and repaid_robots >= costs.geode_ore:
+                return bound
             ore_for_geode -= costs.geode_ore
             obsidian -= costs.geode_obsidian
             geodes += left - 1
