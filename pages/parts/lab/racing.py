@@ -61,12 +61,14 @@ def _entry_form(bench: Bench) -> None:
     entries = {_(title): view.filled(recipe) for title, recipe in view.recipes.items()}
     entries.setdefault(view.name_of(bench.settings), bench.settings)
     surface("lab-race", render("lab/race.html", view=view))
-    with st.form(f"race-{bench.attempt_id}", border=False):
+    with (
+        st.form(f"race-{bench.attempt_id}", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
         chosen = st.pills(_(view.title), entries, selection_mode="multi", default=list(entries), wrap=True)
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            seconds = st.selectbox(_("Seconds a run"), BUDGETS, BUDGETS.index(1), width=120)
-            seeds = st.selectbox(_("Seeds"), range(1, MAX_SEEDS + 1), 2, width=90)
-            start = st.form_submit_button(_("Start the race"), type="primary")
+        seconds = st.selectbox(_("Seconds a run"), BUDGETS, BUDGETS.index(1), width=110)
+        seeds = st.selectbox(_("Seeds"), range(1, MAX_SEEDS + 1), 2, width=85)
+        start = st.form_submit_button(_("Start the race"), type="primary")
     if start:
         lanes = [
             Lane(game_of(bench.instance).solvers[0]),
@@ -105,11 +107,18 @@ def _chart(race: Race, names: list[str], your_score: int | None) -> None:
         _("Best score against time"),
         _("Seconds"),
         "race-chart",
-        400,
+        360,
         hovermode="closest",
         xaxis={"type": "log", "dtick": 1, "tickformat": "~g"},
+        yaxis={"autorangeoptions": {"clipmin": _lowest_of_interest(race, your_score)}},
         legend={"x": 0, "xanchor": "left", "y": 0, "yref": "container", "yanchor": "bottom"},
     )
+
+
+def _lowest_of_interest(race: Race, your_score: int | None) -> float:
+    """The first poor plans would squeeze the contest into the top of the chart."""
+    finals = [score for score in (your_score, *(run.score for run in race.runs)) if score is not None]
+    return min(finals) - max(5, abs(max(finals)) / 4)
 
 
 def _lane_traces(lane: Lane, name: str, look: tuple[str, str]) -> list[go.Scatter]:

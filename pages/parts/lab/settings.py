@@ -1,26 +1,27 @@
 """A method's settings as widgets, drawn from its Settings model."""
 
+from collections.abc import Sequence
+from math import floor, log10
 from typing import Any, get_args
 
 import streamlit as st
 from pydantic.fields import FieldInfo
 
 from core.i18n import _
+from core.moves import Move
 from core.puzzles import MAX_SEED
 from pages.parts.lab.bench import Bench
 from pages.parts.lab.views import View
-from pages.parts.web.surface import received, surface
-from pages.parts.web.templates import render
 
 
-def choose_settings(bench: Bench) -> None:
-    """The bench is what remembers them, since widgets forget when they are out of sight."""
-    view, recipes = bench.view, st.container()
+def choose_settings(bench: Bench, moves: Sequence[Move]) -> None:
+    """The moves pick recipes. The bench remembers the settings, since widgets forget when out of sight."""
+    view = bench.view
     wanted = {**bench.settings, "seed": bench.seed}
     keys = {name: f"lab-{bench.attempt_id}-{name}" for name in wanted}
     for name, key in keys.items():
         wanted[name] = st.session_state.setdefault(key, wanted[name])
-    for move in received("lab-recipes"):
+    for move in moves:
         if move.value in list(view.recipes):
             wanted |= view.filled(view.recipes[move.value])
             st.session_state.update({keys[name]: value for name, value in wanted.items()})
@@ -33,8 +34,6 @@ def choose_settings(bench: Bench) -> None:
     bench.seed = st.number_input(
         _("Seed"), 0, MAX_SEED, key=keys["seed"], help=hint, disabled="seed" in unused
     )
-    with recipes:
-        surface("lab-recipes", render("lab/recipes.html", view=view, chosen=view.recipe_of(bench.settings)))
 
 
 def _widget(view: View, field: FieldInfo, **common: Any) -> Any:
@@ -50,5 +49,5 @@ def _widget(view: View, field: FieldInfo, **common: Any) -> Any:
         next((kind(getattr(rule, side)) for rule in field.metadata if hasattr(rule, side)), None)
         for side in ("ge", "le")
     )
-    step = kind(10 ** (int(f"{field.default:e}".split("e")[1]) - 1)) or 1  # its second digit
+    step = kind(10 ** floor(log10(field.default or 1) - 1)) or 1  # the second digit of the default
     return st.number_input(label, low, high, step=step, help=hint, **common)

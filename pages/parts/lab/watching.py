@@ -27,16 +27,19 @@ def show_method(bench: Bench) -> None:
     stage, side = st.columns([3, 1], gap="medium")
     with side, st.container(key="lab-settings"), guarded():
         before = bench.settings, bench.seed
-        choose_settings(bench)
+        st.header(_("Settings"), anchor=False)
+        choose_settings(bench, received("lab-method"))
         if bench.screening and (bench.settings, bench.seed) != before:
             bench.record()
     with stage:
+        chosen = bench.view.recipe_of(bench.settings)
+        surface("lab-method", render("lab/method.html", view=bench.view, chosen=chosen))
         fragment(_stage)(bench)
 
 
 def _stage(bench: Bench) -> None:
     moves = received(STAGE)
-    with st.container(key="lab-faults"), guarded():
+    with st.container(), guarded():
         for move in moves:
             _obey(move, bench)
     screening = bench.screening

@@ -1,0 +1,100 @@
+from playwright.sync_api import expect
+
+from core import links
+from core.games import game_named
+from tests.browser.driver import PHONE
+from tests.server import Server
+
+
+def slider(visitor):
+    return visitor.page.get_by_role("slider", name="Position in the run")
+
+
+def scrub(visitor, position=None):
+    """To that frame, or to the last."""
+    slider(visitor).fill("0")
+    slider(visitor).fill(slider(visitor).get_attribute("max") if position is None else str(position))
+    return visitor.settle()
+
+
+def figure(visitor, name):
+    return visitor.page.locator(f'.stage dt:text-is("{name}") + dd').first
+
+
+def lab_for(visit, address, **options):
+    visitor = visit(address, **options)
+    return visitor.press("More help").press("Solver lab").sees("The lab shows solutions")
+
+
+def fits_the_screen(visitor):
+    return visitor.page.locator(".stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_annealing_plays_pauses_and_scrubs(visit):
+    visitor = lab_for(visit, "management?preset=classic").press("Run")
+    scrub(visitor, 4)
+    expect(figure(visitor, "Tries")).to_have_text("5")
+    visitor.press("Play")
+    expect(slider(visitor)).not_to_have_value("4")
+    visitor.press("Pause").settle()
+    scrub(visitor)
+    expect(figure(visitor, "Best so far")).to_have_text("2256")
+    visitor.sees("not proven").press("Lay it over mine").sees("Turns that differ")
+
+
+def test_the_genetic_algorithms_shops_slide_into_place(visit):
+    visitor = visit("lab", PHONE).press("Ramen hall").sees("Genetic algorithm").press("Run")
+    scrub(visitor, 2)
+    expect(figure(visitor, "Generation")).to_have_text("3")
+    visitor.press("Watch these shops slide into place").sees("Back to the generations")
+    shops = scrub(visitor, 0).page.locator(".stage .shop")
+    expect(shops).to_have_count(1)
+    entry = shops.get_attribute("style")
+    visitor.press("Step forward")
+    expect(shops).not_to_have_attribute("style", entry)
+    assert fits_the_screen(visitor)
+
+
+def test_tabu_search_shows_its_moves_and_its_log(visit):
+    visitor = lab_for(visit, "queens?preset=empty-8").press("Run")
+    scrub(visitor, 9).sees("column 2 -> row 7, score -2, accepted 49 of 56")
+    expect(visitor.page.locator(".candidates text")).to_have_count(56)
+    expect(visitor.page.locator(".candidates .rejected")).to_have_count(7)
+    expect(visitor.page.locator(".candidates .lock")).to_have_count(1)
+    visitor.press("trace").sees("Move 56").press("info")
+    expect(visitor.page.locator(".log")).not_to_contain_text("step 1")
+    visitor.press("Back to my game").place_queen(0, 0).sees("Assisted")
+
+
+def test_switching_a_pruning_rule_runs_again(visit):
+    visitor = lab_for(visit, "geodes?preset=classic", device=PHONE).press("Run").sees("proven optimal")
+    visitor.page.get_by_text("5. Bound").click()
+    scrub(visitor.sees("Earlier runs"))
+    expect(figure(visitor, "Surviving plans")).to_have_text("991,089")
+    visitor.press("All five, with the shortcut").sees("this run proves nothing").sees("not proven")
+    assert fits_the_screen(visitor)
+
+
+def test_a_race_and_its_overlay(visit):
+    visitor = visit("queens?preset=empty-8")
+    for column in range(8):
+        visitor.place_queen(column, column)
+    visitor.go("lab").press("Race").press("Start the race").sees("Proven optimum: 0").sees("You: −28")
+    expect(visitor.page.locator(".lanes button")).to_have_count(9)
+    visitor.press("Textbook 0 proven seed 0", exact=False).sees("Queens to move")
+
+
+def test_face_down_cards_stay_down(visit):
+    deal = game_named("management").new("gentle").model_copy(update={"face_down": True})
+    visitor = lab_for(visit, f"management?p={links.pack(deal)}").sees("still face down are left out")
+    visitor.press("Run").sees("This run scored").press("Back to my game").sees("Assisted")
+    visitor.press("Optimize").sees("Optimize turns the cards over")
+
+
+def test_the_solo_switch_closes_the_lab(visit, tmp_path):
+    with Server(f"sqlite:///{tmp_path}/parlour.db", PARLOUR_SOLO="off") as closed:
+        visitor = visit("lab", at=closed).press("Run").sees("Solving is switched off")
+        visitor.press("Race").sees("Race against Optimize")
+        expect(visitor.page.get_by_text("Solving is switched off")).to_have_count(0)
+        visitor.press("Start the race").sees("Solving is switched off")
+        visitor.page.close()
