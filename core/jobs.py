@@ -88,6 +88,10 @@ class Queue:
         return job
 
     def _run(self, job: Job[T], work: Callable[[Report], T]) -> T:
+        with self._changed:
+            self._take_core(job)
+        resumed = time.perf_counter()
+
         def report(progress: Any) -> bool:
             nonlocal resumed
             job.progress = progress
@@ -101,9 +105,6 @@ class Queue:
             resumed = time.perf_counter()
             return not job.cut_short
 
-        with self._changed:
-            self._take_core(job)
-        resumed = time.perf_counter()
         try:
             return work(report)
         except BaseException:

@@ -124,11 +124,16 @@ def _solve_positions(
             continue
         # Early positions are the hard ones, so each may take half of the time that is left.
         share = Budget((deadline - clock.now()) / min(kept, 2))
-        done = 1 - kept / len(plan)
         beat = best.plan if starts_with(best.plan, plan[:kept]) else later[-1].plan if later else ()
         later.append(
-            solve(instance, plan[:kept], beat=beat, budget=share, watch=lambda so_far, done=done: watch(done))
-        )  # type: ignore[misc]
+            solve(
+                instance,
+                plan[:kept],
+                beat=beat,
+                budget=share,
+                watch=lambda so_far: watch(len(later) / len(plan)),
+            )
+        )
     if later and _score(later[-1]) > _score(best):
         best = replace(best, plan=later[-1].plan, score=later[-1].score)
     return [best, *reversed(later)]

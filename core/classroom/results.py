@@ -108,11 +108,12 @@ def export(rounds: Iterable[Round], seats: Sequence[Seat]) -> bytes:
     )
     for round_ in rounds:
         places = leaderboard(round_, seats)
-        earned, optimum = points(places), round_.optimum if round_.revealed else None
-        best = optimum and max(
-            [optimum["score"], *(place.score for place in places if place.score is not None)]
-        )
-        proven = optimum and int(best == optimum["bound"])
+        earned, best, proven = points(places), None, None
+        if round_.revealed and round_.optimum:
+            best = max(
+                [round_.optimum["score"], *(place.score for place in places if place.score is not None)]
+            )
+            proven = int(best == round_.optimum["bound"])
         for rank, seat, score, *_progress_made in places:
             gap = None if best is None or score is None else best - score
             name = f"'{seat.nickname}" if NOT_PLAIN_TEXT.fullmatch(seat.nickname) else seat.nickname

@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 
 import segno
@@ -52,7 +53,9 @@ def _serve(address: str, port: int, first_page: str) -> None:
     if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
         threading.Thread(target=_open_when_ready, args=(port, first_page), daemon=True).start()
     options = {"server.address": address, "server.port": port, "logger.hideWelcomeMessage": "true"}
-    cli.main(["run", str(APP), *(f"--{name}={value}" for name, value in options.items())], "streamlit")
+    arguments = ["run", str(APP), *(f"--{name}={value}" for name, value in options.items())]
+    with cli.main.make_context("streamlit", arguments) as context, suppress(KeyboardInterrupt):
+        cli.main.invoke(context)
 
 
 def _open_when_ready(port: int, page: str) -> None:

@@ -80,4 +80,4 @@ def test_ctrl_c_stops_the_server_during_a_solve(visit, database):
     with Server(os.environ["PARLOUR_DATABASE_URL"]) as server:
         visit("ramen?preset=stadium", at=server).press("Optimize").sees("Best so far")
         server.interrupt()
-        assert server.process.wait(60) in (0, 130, -2)
+        assert server.process.wait(60) == 0

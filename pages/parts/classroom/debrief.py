@@ -119,8 +119,8 @@ def _draw_histogram(works: Sequence[Work], own: Work | None, best: Result | None
     traces = [
         go.Histogram(x=scores, xbins=bins, name=_("Players"), marker={"color": figures.COLOURS["other"]})
     ]
-    for who, score in (("best", best and best.score), ("you", own and own.score)):
-        if score is not None:
+    for who, marked in (("best", best), ("you", own)):
+        if marked and (score := marked.score) is not None:
             name = _("Best found") if who == "best" and best and not best.proven else _(figures.NAMES[who])
             traces.append(figures.line(who, [0, 1], x=[score, score], yaxis="y2", name=f"{name} {score}"))
     marks = {"overlaying": "y", "visible": False, "range": [0, 1]}

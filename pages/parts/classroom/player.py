@@ -74,7 +74,7 @@ def _live(code: str, drawn_for: object) -> None:
         playing=playing,
         standings=None if playing or len(overview.rounds) < 2 else overview.standings,
     )
-    surface(key, html, round_ and BOARDS[round_.game].script, live.poll_seconds(overview))
+    surface(key, html, BOARDS[round_.game].script if round_ else None, live.poll_seconds(overview))
 
 
 def _on_own_board(overview: Overview, round_: Round, seat: Seat, moves: list[Move], desk: Desk) -> Markup:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from core import clock
 from core.errors import InvalidInput
 from core.files import read_instances
 from core.games.geodes.game import GAME
-from core.games.geodes.instance import MAX_MINUTES, USUAL_MINUTES, Blueprint, Geodes
+from core.games.geodes.instance import MAX_MINUTES, USUAL_MINUTES, Geodes
 from core.i18n import _
 from core.jobs import QUEUE, Report
 from core.puzzles import Puzzle
@@ -19,6 +20,7 @@ from pages.parts.web.guard import guarded
 from pages.parts.web.surface import received, surface
 from pages.parts.web.templates import render
 
+MAX_SECONDS = 60
 EXAMPLE = (
     "Blueprint 1: Each ore robot costs 3 ore. Each clay robot costs 2 ore. Each obsidian robot costs 2 ore"
     " and 9 clay. Each geode robot costs 3 ore and 8 obsidian."
@@ -28,7 +30,7 @@ EXAMPLE = (
 @dataclass
 class Pasted:
     instances: Sequence[Geodes]
-    waiting: Waiting[list[tuple[int, int]]]  # each one's score and bound
+    waiting: Waiting[list[tuple[int | None, int]]]  # each one's score and bound
 
 
 def blueprints() -> None:
@@ -41,7 +43,7 @@ def blueprints() -> None:
                 submitted = st.form_submit_button(_("Solve"))
         if submitted:
             st.session_state.pop("pasted", None)
-            with guarded(file and file.name):
+            with guarded(file.name if file else None):
                 st.session_state["pasted"] = _submit(file.getvalue() if file else text.encode(), minutes)
         if "pasted" in st.session_state:
             _show(st.session_state["pasted"])
@@ -51,19 +53,22 @@ def _submit(content: bytes, minutes: int) -> Pasted:
     if content.lstrip().startswith(b"{"):
         raise InvalidInput(_("This is JSON. Open puzzle files with Share, above the board."))
     instances = [instance for instance in read_instances(content, minutes) if isinstance(instance, Geodes)]
-    costs = [instance.blueprint for instance in instances]
-    job = QUEUE.submit(solver_user(), secrets.token_hex(), lambda report: _solve_all(costs, minutes, report))
+    job = QUEUE.submit(solver_user(), secrets.token_hex(), lambda report: _solve_all(instances, report))
     return Pasted(instances, Waiting(job))
 
 
-def _solve_all(costs: Sequence[Blueprint], minutes: int, report: Report) -> list[tuple[int, int]]:
+def _solve_all(instances: Sequence[Geodes], report: Report) -> list[tuple[int | None, int]]:
     from core.games.geodes.batch import Batch  # numba stays out of the first page
 
-    batch = Batch(costs, minutes)
+    batch = Batch([instance.blueprint for instance in instances], instances[0].minutes)
+    deadline = clock.now() + MAX_SECONDS
     for _slice in batch.run():
-        if not report(batch.proven / len(costs)):
+        with clock.paused():
+            go_on = report(batch.proven / len(instances))
+        if not go_on or clock.now() > deadline:
             break
-    return list(zip(batch.scores.tolist(), batch.bounds.tolist(), strict=True))
+    scores = (GAME.referee(instance, batch.plan(index)).score for index, instance in enumerate(instances))
+    return list(zip(scores, batch.bounds.tolist(), strict=True))
 
 
 def _show(pasted: Pasted) -> None:

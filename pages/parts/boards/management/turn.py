@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from core.errors import InvalidInput
 from core.games.management import offers, rules
-from core.games.management.instance import Demand, Management, Market
+from core.games.management.instance import Day, Demand, Management, Market
 from core.games.management.offers import Offer
 from core.games.management.rules import State
 from pages.parts.boards.contract import Scene
@@ -32,7 +32,7 @@ class Tile(NamedTuple):
 
 
 class TurnOnOffer(NamedTuple):
-    index: int
+    day: Day
     hire: Tile
     research: Tile
     wait: Tile
@@ -81,7 +81,7 @@ def turn_on_offer(scene: Scene[Management], state: State) -> TurnOnOffer | None:
     peek = view.get("peek")
     peek = peek if type(peek) is int and 0 <= peek < instance.turns else None
     return TurnOnOffer(
-        state.turn,
+        instance.calendar[state.turn],
         tile(do="hire"),
         tile(do="research"),
         tile(do="wait"),
