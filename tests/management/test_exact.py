@@ -29,7 +29,7 @@ COARSE = [
     (prices, "MAX_CHIP_BANDS", 2),
 ]
 NO_TABLE = [(layout, "MAX_ENTRIES", 0), (prices, "MAX_ROUNDS", 20)]
-CRAMPED = [(exact, "QUICK_TRIES", (Try(1, 8, 2),) * 2), (exact, "LONG_TRY", Try(1, 16, 1))]
+CRAMPED = [(exact, "PROVING", (Try(1, 8, 2), Try(1, 16, 1))), (exact, "SKETCHING", (Effort(2, 1, lots=1),))]
 LIMITS = {
     "as they are": [],
     "a coarse table": COARSE,
@@ -110,7 +110,7 @@ def test_every_path_proves_a_short_deal(limits):
 @pytest.mark.parametrize("limits", ["a coarse table", "prices"])
 def test_a_search_that_runs_out_of_memory_says_so_and_keeps_a_true_bound(limits):
     case = next(case for case in cases("management") if case["name"] == "market-funds-60")
-    narrow = [(exact, "WIDENING", ()), (exact, "EXHAUSTING", (Effort(64, 64, capacity=500),))]
+    narrow = [(exact, "WIDENING", (Effort(64, 64, capacity=500),))]
     with limited(LIMITS[limits] + CRAMPED + narrow):
         result = solve(Management.model_validate(case["instance"]))
     assert 60 < result.score <= case["best"] < result.bound
@@ -202,6 +202,14 @@ def test_a_table_left_half_filled_is_finished_by_the_next_solve():
 def test_without_a_storage_limit_the_plan_is_good_and_the_bound_close():
     result = after_slices(edited(deal(3).to_json(), storage=None), 900)
     assert solve(deal(3)).score < result.score <= result.bound < 1.1 * result.score
+
+
+def test_a_staff_that_takes_many_turns_to_hire_is_still_hired():
+    staff = CLASSIC["full_time"] | {"max": 10**5, "per_turn": 2000}
+    instance = edited(CLASSIC, turns=200, funds=10**9, full_time=staff)
+    result = after_slices(instance, 600)
+    assert rules.state_after(instance, result.plan).staff.full_time > 90_000
+    assert result.bound - 10**9 < 1.25 * (result.score - 10**9)
 
 
 def test_rules_too_large_for_a_table_are_proven_where_little_is_within_reach():

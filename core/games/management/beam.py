@@ -24,8 +24,8 @@ from core.games.management.company import (
 )
 from core.games.management.moves import WAIT
 from core.games.management.outlook import Outlook
-from core.games.management.terms import Record, Terms, lean_kernel, record_type
-from core.kernels import inlined
+from core.games.management.terms import Record, Terms, record_type
+from core.kernels import inlined, lean_kernel
 from core.search import Progress
 
 MAX_SLOTS = 2**22
@@ -136,7 +136,7 @@ def _admit(cursor: Record, slots: np.ndarray, companies: np.ndarray, child: Reco
     for probe in range(min(PROBES, cursor.width)):
         within = (code + probe * ((code >> 16) | 1)) & (cursor.width - 1)
         slot = (child.level * cursor.width + within) & (len(slots) - 1)
-        index = np.int64(slots[slot])
+        index = slots[slot]
         if index < cursor.first_child:
             if cursor.count == cursor.limit:
                 break

@@ -23,8 +23,8 @@ from core.games.management.company import (
     play_turn,
 )
 from core.games.management.outlook import Outlook
-from core.games.management.terms import UNLIMITED, Record, Terms, lean_kernel, record_type
-from core.kernels import inlined
+from core.games.management.terms import UNLIMITED, Record, Terms, record_type
+from core.kernels import inlined, lean_kernel
 from core.search import Progress
 
 # `bound` covers all that is not waiting: what was cut, left out or finished.

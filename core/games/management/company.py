@@ -18,10 +18,11 @@ from core.games.management.moves import (
 )
 from core.games.management.outlook import Outlook, level_of, most_gain
 from core.games.management.rules import State
-from core.games.management.terms import UNLIMITED, Record, Terms, by_product, lean_kernel
-from core.kernels import inlined
+from core.games.management.terms import UNLIMITED, Record, Terms, by_product
+from core.kernels import inlined, lean_kernel
 
-SLICE_WORK = 50_000  # in moves
+SLICE_WORK = 25_000  # in moves
+MAX_MOVES = 2**15  # from one position, beside one for each offer
 
 # A company before the cards of `turn`, with the move that led to it from its parent. No plan
 # through it scores more than `estimate`; after the last turn, that is the score.
@@ -55,7 +56,7 @@ class Nursery(NamedTuple):
 def nursery_for(terms: Terms, breadth: int) -> Nursery:
     _turns, products, markets, *_others = terms.rules.item(0)
     kinds = 1 + products + markets  # of move that have an amount
-    breadth = min(breadth, SLICE_WORK // kinds)
+    breadth = min(breadth, MAX_MOVES // kinds)
     most = kinds * breadth + LEAST_HIRE_BREADTH + len(terms.offers) + 2
     return Nursery(np.array([(0, 0, 0, breadth)], LISTING), np.empty(most, MOVE), np.empty(most + 1, COMPANY))
 

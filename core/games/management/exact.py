@@ -22,21 +22,30 @@ from core.games.management.moves import WAIT, Move
 from core.games.management.outlook import Outlook
 from core.games.management.steps import plan_of, wishes_of
 from core.games.management.table import Table
-from core.games.management.terms import UNLIMITED, Terms, stock_caps, terms_of
+from core.games.management.terms import UNLIMITED, Record, Terms, stock_caps, terms_of
 from core.i18n import _
 from core.search import Progress, Request, log
 
+# Searches to run in turn, until the best score is proven.
+Schedule = Sequence[Try | Effort]
+
 # The best plan is usually just under the bound, and looking only there spares most of the work.
-QUICK_TRIES = (Try(share=1 / 32, capacity=2**14, breadth=256), Try(share=1, capacity=2**15, breadth=256))
-LONG_TRY = Try(share=1, capacity=2**19, breadth=4096)
+PROVING = (Try(share=1 / 32, capacity=2**14, breadth=256), Try(share=1, capacity=2**15, breadth=256))
 CHOOSING = Effort(width=256, breadth=256, capacity=2**15)
 # Few amounts and one shared width find the best plans; a width for each level does where cash is short.
-GLANCING = Effort(16, 2, by_level=False, lots=1)
-SKETCHING = (Effort(64, 3, by_level=False, lots=2), Effort(1, 1))
-WIDENING = (Effort(512, 3, by_level=False, lots=4), Effort(16, 1), Effort(512, 3, by_level=False, lots=1))
-EXHAUSTING = (Effort(8192, 2, by_level=False, lots=4), Effort(128, 1), Effort(2**17, 4096))
+GLANCING = (Effort(16, 2, by_level=False, lots=1),)
+SKETCHING = (Effort(64, 3, by_level=False, lots=2), Effort(1, 1), PROVING[-1])
+WIDENING = (
+    Effort(512, 3, by_level=False, lots=4),
+    Effort(16, 1),
+    Effort(512, 3, by_level=False, lots=1),
+    Effort(8192, 2, by_level=False, lots=4),
+    Effort(128, 1),
+    Try(share=1, capacity=2**19, breadth=4096),
+    Effort(2**17, 4096),
+)
 SLOW_TABLE_WORK = 2 * 10**9  # in entries compared
-GLANCE_WORK, SKETCH_WORK, PRICING_WORK = 10**6, 10**7, 3 * 10**8  # in steps priced
+GLANCE_WORK, SKETCH_WORK, PRICING_WORK = 10**6, 10**7, 2 * 10**8  # in steps priced
 
 
 def search(request: Request[Management]) -> Iterator[Progress]:
@@ -49,18 +58,19 @@ def search(request: Request[Management]) -> Iterator[Progress]:
     yield Progress()
     terms = table.terms if table else terms_of(request.instance)
     if not table or table.work_towards(start.turn) > SLOW_TABLE_WORK:
-        yield from hunt.with_prices(terms, GLANCE_WORK, [GLANCING])  # something to show meanwhile
+        yield from hunt.with_prices(terms, GLANCE_WORK, GLANCING)  # something to show meanwhile
     if table:
-        yield from hunt.with_table(table)
-    else:
-        yield from hunt.with_prices(terms, SKETCH_WORK, SKETCHING, QUICK_TRIES[1:])
-    yield from hunt.with_prices(terms, PRICING_WORK, WIDENING + EXHAUSTING)
+        yield from hunt.with_table(table, PROVING)
+    yield from hunt.with_prices(terms, SKETCH_WORK, SKETCHING)
+    if table:
+        yield from hunt.with_table(table, WIDENING)
+    yield from hunt.with_prices(terms, PRICING_WORK, WIDENING)
     if not hunt.proven:
         yield Progress(note=_("These rules allow too many positions to prove the best score."))
 
 
 class _Hunt:
-    """The best score and bound so far, and the ways to close the gap."""
+    """The best score and bound so far, and the ways to close the gap. Once it is closed they do nothing."""
 
     def __init__(self, request: Request[Management], start: rules.State) -> None:
         self.request, self.start = request, start
@@ -68,73 +78,62 @@ class _Hunt:
         self.idle = rules.score(request.instance, start)
         self.score = self.idle if request.to_beat is None else request.to_beat
         self.bound = UNLIMITED
+        self.path: Sequence[Move] = ()  # empty while the best plan is the one that was handed in
 
     @property
     def proven(self) -> bool:
         return self.bound == self.score
 
-    def with_table(self, table: Table) -> Iterator[Progress]:
-        while not self.proven and table.work_towards(self.start.turn):
-            table.fill_towards(self.start.turn)
-            yield Progress()
-        if self.proven:
-            return
-        terms, outlook = table.terms, table.outlook
-        yield from self._prove(terms, outlook, QUICK_TRIES)
-        yield from self.with_prices(terms, SKETCH_WORK, SKETCHING)  # tighter, where cash is very short
-        yield from self._widen(terms, outlook, WIDENING)
-        yield from self._prove(terms, outlook, [LONG_TRY])
-        yield from self._widen(terms, outlook, EXHAUSTING)
+    def with_table(self, table: Table, schedule: Schedule) -> Iterator[Progress]:
+        if not self.proven:
+            while table.work_towards(self.start.turn):
+                table.fill_towards(self.start.turn)
+                yield Progress()
+            yield from self._follow(table.terms, table.outlook, schedule)
 
-    def with_prices(
-        self, terms: Terms, work: int, efforts: Sequence[Effort], tries: Sequence[Try] = ()
-    ) -> Iterator[Progress]:
+    def with_prices(self, terms: Terms, work: int, schedule: Schedule) -> Iterator[Progress]:
         if not self.proven:
             from core.games.management.prices import price_stock  # seldom needed, so kept out of start-up
 
             outlook = yield from price_stock(terms, self.start, self.caps, work)
-            yield from self._widen(terms, outlook, efforts)
-            yield from self._prove(terms, outlook, tries)
+            yield from self._follow(terms, outlook, schedule)
 
-    def _prove(self, terms: Terms, outlook: Outlook, tries: Sequence[Try]) -> Iterator[Progress]:
-        if self.proven:
-            return
+    def _follow(self, terms: Terms, outlook: Outlook, schedule: Schedule) -> Iterator[Progress]:
         company = company_of(terms, outlook, self.start)
-        found = Finding([], -UNLIMITED, int(company["estimate"]))
-        yield self._take(found)
-        for attempt in tries:
+        yield self._take(Finding([], -UNLIMITED, int(company["estimate"])))
+        for limits in schedule:
             if not self.proven:
-                sought = max(self.score + 1, self.bound - int(attempt.share * (self.bound - self.score)))
-                found = yield from best_first(terms, outlook, company, sought, attempt)
-                log.info("A* for %d or more: no plan scores above %d", sought, found.bound)
-                yield self._take(found)
-        if self.proven and (self.request.near or not self._has_natural_plan(found.path)):
-            yield from self._sweep(terms, outlook, CHOOSING)
+                yield from self._run(terms, outlook, company, limits)
+        if self.proven and (self.request.near or not self._looks_natural()):
+            yield from self._run(terms, outlook, company, CHOOSING)
 
-    def _has_natural_plan(self, path: Sequence[Move]) -> bool:
-        """With no path, the plan is the one that was handed in, or the empty one."""
-        if not path:
-            return self.score > self.idle
-        waits_early = any(move.kind == WAIT != later.kind for move, later in pairwise(path))
-        return not waits_early and all(move.money or move.kind == WAIT for move in path)
-
-    def _widen(self, terms: Terms, outlook: Outlook, efforts: Sequence[Effort]) -> Iterator[Progress]:
-        for effort in efforts:
-            if not self.proven:
-                yield from self._sweep(terms, outlook, effort)
-
-    def _sweep(self, terms: Terms, outlook: Outlook, effort: Effort) -> Iterator[Progress]:
-        company = company_of(terms, outlook, self.start)
-        wishes = wishes_of(self.request.instance, self.request.near)
-        found = yield from sweep(terms, outlook, company, self.score, wishes, effort)
-        log.info("A pass of width %d: no plan scores above %d", effort.width, found.bound)
+    def _run(
+        self, terms: Terms, outlook: Outlook, company: Record, limits: Try | Effort
+    ) -> Iterator[Progress]:
+        if isinstance(limits, Try):
+            sought = max(self.score + 1, self.bound - int(limits.share * (self.bound - self.score)))
+            found = yield from best_first(terms, outlook, company, sought, limits)
+        else:
+            wishes = wishes_of(self.request.instance, self.request.near)
+            found = yield from sweep(terms, outlook, company, self.score, wishes, limits)
         yield self._take(found)
+        log.info("%s: best %d, at most %d", limits, self.score, self.bound)
 
     def _take(self, found: Finding) -> Progress:
-        instance, keep, near = self.request.instance, self.request.keep, self.request.near
         self.score, self.bound = max(self.score, found.score), min(self.bound, found.bound)
-        plan = [*keep, *plan_of(instance, self.start, found.path, near)] if found.path else None
-        return Progress(plan, self.bound)
+        if not found.path:
+            return Progress(bound=self.bound)
+        self.path, request = found.path, self.request
+        return Progress(
+            [*request.keep, *plan_of(request.instance, self.start, found.path, request.near)], self.bound
+        )
+
+    def _looks_natural(self) -> bool:
+        """Whether the plan in hand is whole, takes no free step, and waits only at the end."""
+        if not self.path:
+            return self.score > self.idle
+        waits_early = any(move.kind == WAIT != later.kind for move, later in pairwise(self.path))
+        return not waits_early and all(move.money or move.kind == WAIT for move in self.path)
 
 
 def _caps(request: Request[Management], start: rules.State) -> list[int]:

@@ -8,17 +8,17 @@ They lie side by side, and so do the cells that any one move leads to, so a link
 other is a single vector loop.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from core.games.management.outlook import Levels, cell_of, levels_of, power_steps
-from core.games.management.terms import Record, Terms, lean_kernel
-from core.kernels import inlined
+from core.games.management.terms import Record, Terms
+from core.kernels import inlined, lean_kernel
 
 MAX_ENTRIES = 150 * 10**6
-MAX_TURN_WORK = 3 * 10**8  # entries compared for one turn, which must fit in a slice
+MAX_TURN_WORK = 3 * 10**8  # entries compared for one turn
 MAX_LINKS = 1_500_000
 BLOCK_LINKS = 2**17  # made in one slice
 MAX_POWER_BANDS = 64
@@ -114,17 +114,15 @@ def next_stock(stock: np.ndarray, caps: np.ndarray, room: int) -> bool:
     return False
 
 
-def link_runs(layout: Layout) -> Iterator[np.ndarray]:
-    """All the links, in blocks."""
-    stock, more = np.zeros(len(layout.caps), np.int64), True
-    while more:
-        links = np.empty(min(layout.links, BLOCK_LINKS) + layout.moves, LINK)
-        count, more = _link_block(layout, stock, links)
-        yield links[:count]
+def link_block(layout: Layout, first: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
+    """Links for some runs from this stock on, and the stock to go on from, if any."""
+    stock, links = first.copy(), np.empty(min(layout.links, BLOCK_LINKS) + layout.moves, LINK)
+    count, more = _link_runs(layout, stock, links)
+    return links[:count], stock if more else None
 
 
 @lean_kernel
-def _link_block(layout: Layout, stock: np.ndarray, links: np.ndarray) -> tuple[int, bool]:
+def _link_runs(layout: Layout, stock: np.ndarray, links: np.ndarray) -> tuple[int, bool]:
     """Link runs from this stock on. Returns the number of links, and whether any run is left."""
     last, room, count = len(layout.caps) - 1, layout.ranks.shape[1] - 1, 0
     while count + layout.moves <= len(links):

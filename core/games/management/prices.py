@@ -10,19 +10,20 @@ Cash is not ignored altogether: no trade or hire is larger than a ceiling on wea
 """
 
 from collections.abc import Generator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from core.games.management.outlook import Levels, Outlook, levels_of
+from core.games.management.outlook import Levels, Outlook, levels_of, power_steps
 from core.games.management.rules import State
-from core.games.management.terms import UNLIMITED, Record, Terms, best_sale, lean_kernel
+from core.games.management.terms import UNLIMITED, Record, Terms, best_sale
 from core.games.management.wealth import Means, means_of
-from core.kernels import inlined
+from core.kernels import inlined, lean_kernel
 from core.search import Progress
 
-ROUND_WORK = 1_500_000  # steps priced in one round, which is one slice
-MAX_POWER_BANDS = 128
+ROUND_WORK = 3_000_000  # steps priced in one round, which is one slice
+MAX_POWER_BANDS = 160
 MAX_CHIP_BANDS = 6
 MAX_ROUNDS = 600
 # A round moves the worths by a share of the margins, which shrinks from the first to the last.
@@ -48,12 +49,12 @@ def price_stock(
     yield Progress()
     shape = (turns + 1, levels.size)
     choices = Choices(np.zeros(shape), np.zeros((*shape, 3), np.int64), np.zeros_like(means.stock))
-    rounds = min(MAX_ROUNDS, 2 + work // _round_work(terms, len(levels.power), len(levels.chips)))
+    rounds = min(MAX_ROUNDS, 1 + work // _round_work(terms, len(levels.power), len(levels.chips)))
     worth = np.zeros((turns + 1, len(caps)))
     worth[:turns] = means.value
     # Worths that never rise make stock held gain nothing. That is easier to tune, so it comes first.
-    worth = yield from _tune(terms, levels, means, choices, worth, rounds // 2, may_rise=False)
-    worth = yield from _tune(terms, levels, means, choices, worth, rounds // 2, may_rise=True)
+    worth = yield from _tune(terms, levels, means, choices, worth, rounds - rounds // 4, may_rise=False)
+    worth = yield from _tune(terms, levels, means, choices, worth, rounds // 4, may_rise=True)
     _choose(terms, levels, means, worth, choices, np.empty_like(worth))
     largest = turns * float(means.top_price.max()) * (sum(caps) + int(terms.rules["useful_power"][0]))
     choices.premium[:turns] += ROUNDING * largest
@@ -66,12 +67,22 @@ def _levels(terms: Terms) -> Levels:
     power_bands = MAX_POWER_BANDS
     while power_bands > 8 and _round_work(terms, power_bands, chip_bands) > ROUND_WORK:
         power_bands -= 4
-    return levels_of(terms, power_bands, chip_bands, np.geomspace)
+    roles = terms.roles
+    main = roles[np.argmax(roles["power"] * np.minimum(roles["max"], roles["per_turn"] * len(terms.days)))]
+    hire = max(1, int(main["power"] * main["per_turn"]) // power_steps(terms)[0])
+    return levels_of(terms, power_bands, chip_bands, partial(_space_by_hires, hire))
+
+
+def _space_by_hires(hire: int, first: int, end: int, count: int) -> np.ndarray:
+    """Bands that widen in proportion, up to what one hire adds: a search sees no use in a lesser rise."""
+    even = np.arange(first + hire, end, hire)[: count - 1 - min(hire, count // 4)]
+    widening = np.geomspace(first, min(first + hire, end), count - 1 - len(even), endpoint=False)
+    return np.concatenate([widening, even, [end]])
 
 
 def _round_work(terms: Terms, power_bands: int, chip_bands: int) -> int:
     offers = int((terms.days["end_offer"] - terms.days["first_offer"]).sum())
-    purchases_and_hires = int(terms.rules["products"][0]) + power_bands // 4
+    purchases_and_hires = int(terms.rules["products"][0]) + power_bands // 8
     return power_bands * chip_bands * (offers + len(terms.days) * purchases_and_hires)
 
 

@@ -11,16 +11,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.games.management.layout import LINK, STRIDE, Layout, link_runs, next_stock
+from core import clock
+from core.games.management.layout import LINK, STRIDE, Layout, link_block, next_stock
 from core.games.management.outlook import Outlook, cell_of
-from core.games.management.terms import UNLIMITED, Record, Terms, best_sale, lean_kernel
-from core.kernels import inlined
+from core.games.management.terms import UNLIMITED, Record, Terms, best_sale, record_type
+from core.kernels import inlined, lean_kernel
 
 DEPTH = 16_000  # entries lie from -DEPTH to 0 and gains within ±DEPTH, so their sums fit
-SLICE_WORK = 2**26
+SLICE_WORK = 2**25  # in entries compared
+SLICE_LINKS = 2**13  # followed between two looks at the work done
+
+# The first turn that is filled, the next link of the turn before it, and the offers last priced.
+CURSOR = record_type("filled link first_offer end_offer")
 
 
 class Workbench(NamedTuple):
+    cursor: np.ndarray  # CURSOR[1]
     links: np.ndarray  # LINK[]
     gains: np.ndarray  # int16[move, entry]; -DEPTH, which never beats waiting, where the move is illegal
     takings: np.ndarray  # int64[sale, chip band]: the most that it brings in any market this turn
@@ -40,7 +46,8 @@ class Table:
         floor, unit = np.zeros(turns + 1, np.int64), _unit(terms, layout)
         self.outlook = Outlook(levels.power, levels.chips, layout.caps, floor, unit, layout.ranks, entries)
         self.first_filled = turns
-        self._blocks, self._links = link_runs(layout), list[np.ndarray]()
+        self._unlinked: np.ndarray | None = np.zeros_like(layout.caps)  # the first stock without links
+        self._blocks: list[np.ndarray] = []
         self._workbench: Workbench | None = None
         self._lock = threading.Lock()
 
@@ -55,26 +62,31 @@ class Table:
 
     def fill_towards(self, turn: int) -> None:
         """One slice of work."""
-        if self._lock.acquire(timeout=0.005):
-            try:
-                self._fill(max(turn, self.first_filled - max(1, SLICE_WORK // self.layout.turn_work)))
-            finally:
-                self._lock.release()
-
-    def _fill(self, turn: int) -> None:
-        if self._workbench is None:
-            if (block := next(self._blocks, None)) is not None:
-                self._links.append(block)
+        with clock.paused():  # the other thread may be compiling
+            if not self._lock.acquire(timeout=0.005):
+                return
+        try:
+            if self._workbench is None:
+                self._link()
             else:
-                self._workbench = _workbench_for(self.layout, np.concatenate(self._links))
-                self._links.clear()
-        elif turn < self.first_filled:
-            _fill_turns(self.terms, self.layout, self._workbench, self.outlook, self.first_filled, turn)
-            self.first_filled = turn
+                self.first_filled = _fill(self.terms, self.layout, self._workbench, self.outlook, turn)
+        finally:
+            self._lock.release()
+
+    def _link(self) -> None:
+        if self._unlinked is not None:
+            block, self._unlinked = link_block(self.layout, self._unlinked)
+            self._blocks.append(block.view(np.uint32))  # plain numbers are joined much faster
+        if self._unlinked is None:
+            self._workbench = _workbench_for(
+                self.layout, self.first_filled, np.concatenate(self._blocks).view(LINK)
+            )
+            self._blocks.clear()
 
 
-def _workbench_for(layout: Layout, links: np.ndarray) -> Workbench:
+def _workbench_for(layout: Layout, turns: int, links: np.ndarray) -> Workbench:
     return Workbench(
+        np.array([(turns, 0, -1, -1)], CURSOR),
         links,
         np.full((layout.moves, layout.gains), -DEPTH, np.int16),
         np.empty((layout.first_rise, len(layout.levels.chips)), np.int64),
@@ -95,33 +107,45 @@ def _unit(terms: Terms, layout: Layout) -> int:
 
 
 @lean_kernel
-def _fill_turns(
-    terms: Terms, layout: Layout, bench: Workbench, outlook: Outlook, filled: int, first: int
-) -> None:
-    rules, table, gains, takings = terms.rules[0], outlook.table, bench.gains, bench.takings
-    _price_spending(rules, layout, outlook.unit, gains)
-    priced = (-1, -1)
-    for turn in range(filled - 1, first - 1, -1):
-        day, entries, later = terms.days[turn], table[turn], table[turn + 1]
-        _copy(entries, 0, later, 0, len(entries))
+def _fill(terms: Terms, layout: Layout, bench: Workbench, outlook: Outlook, first: int) -> int:
+    """One slice of the work back to the first turn wanted. Returns the first turn that is filled."""
+    cursor, rules, work = bench.cursor[0], terms.rules[0], 0
+    if cursor.filled == rules.turns:
+        _price_spending(rules, layout, outlook.unit, bench.gains)
+    while cursor.filled > first and work < SLICE_WORK:
+        turn = cursor.filled - 1
+        day, entries, later = terms.days[turn], outlook.table[turn], outlook.table[turn + 1]
+        if cursor.link == 0:
+            _copy(entries, 0, later, 0, len(entries))  # waiting
+            work += 4 * len(entries)
         if not day.closed:
-            if priced != (day.first_offer, day.end_offer):
-                priced = (day.first_offer, day.end_offer)
-                _find_takings(rules, terms.offers[day.first_offer : day.end_offer], layout, takings)
-                _price_sales(layout, outlook.unit, takings, gains)
-            _follow_links(bench.links, gains.reshape(-1), later, entries)
-        _spoil(layout, day, bench, entries)
-        best = _count_down(entries[: layout.entries])
-        outlook.floor[turn] = outlook.floor[turn + 1] - day.fee + outlook.unit * best
+            if (cursor.first_offer, cursor.end_offer) != (day.first_offer, day.end_offer):
+                cursor.first_offer, cursor.end_offer = day.first_offer, day.end_offer
+                _find_takings(rules, terms.offers[day.first_offer : day.end_offer], layout, bench.takings)
+                _price_sales(layout, outlook.unit, bench.takings, bench.gains)
+                work += bench.gains.size + 64 * bench.takings.size
+            links = bench.links[cursor.link : cursor.link + SLICE_LINKS]
+            work += _follow_links(links, bench.gains.reshape(-1), later, entries)
+            cursor.link += len(links)
+        if day.closed or cursor.link == len(bench.links):
+            _spoil(layout, day, bench, entries)
+            best = _count_down(entries[: layout.entries])
+            outlook.floor[turn] = outlook.floor[turn + 1] - day.fee + outlook.unit * best
+            cursor.filled, cursor.link = turn, 0
+    return cursor.filled
 
 
 @inlined
-def _follow_links(links: np.ndarray, gains: np.ndarray, later: np.ndarray, entries: np.ndarray) -> None:
+def _follow_links(links: np.ndarray, gains: np.ndarray, later: np.ndarray, entries: np.ndarray) -> int:
+    """Returns how many entries it compared."""
+    work = 0
     for link in links:
+        work += link.length
         gain, entry, next_entry = np.uint64(link.gain), np.uint64(link.entry), np.uint64(link.next_entry)
         for place in range(np.uint64(link.length)):
             reached = np.int16(later[next_entry + place] + gains[gain + place])
             entries[entry + place] = max(entries[entry + place], reached)
+    return work
 
 
 @inlined
@@ -192,7 +216,7 @@ def _spoil(layout: Layout, day: Record, bench: Workbench, entries: np.ndarray) -
 
 
 @inlined
-def _count_down(entries: np.ndarray) -> int:
+def _count_down(entries: np.ndarray) -> np.int16:
     """Take the best entry off every entry, and return it."""
     best = np.int16(-DEPTH)
     for place in range(len(entries)):

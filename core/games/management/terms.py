@@ -7,17 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.games.management.instance import MAX_PRODUCTS, MAX_UNITS, NO_AID, Demand, Management
-from core.kernels import Function, inlined, kernel
+from core.kernels import inlined
 
 Record = Any  # one element of a structured array
 UNLIMITED = 2**60
-
-
-def lean_kernel(function: Function) -> Function:
-    """A kernel that makes no arrays, and so can skip counting references to them, which is slow."""
-    compiled = kernel(function)
-    compiled.targetoptions["_nrt"] = False  # type: ignore[attr-defined]
-    return compiled
 
 
 def record_type(numbers: str, lists: str = "") -> np.dtype:
@@ -130,14 +123,15 @@ def best_sale(rules: Record, offer: Record, chips: int, units: int) -> tuple[int
 
 def _calendar(instance: Management, lots: Lots) -> tuple[np.ndarray, np.ndarray]:
     products = [instance.product_index[market.product] for market in instance.markets]
+    offer_size = OFFER.itemsize // 8
     days: list[int] = []
     offers: list[int] = []
     for day, alike in groupby(instance.calendar):
-        first = len(offers) // len(OFFER)
+        first = len(offers) // offer_size
         for market, demand in enumerate(() if day.closed else day.demand):
             for bid, fewest, most in _tiers(demand, lots.sold[products[market]]):
                 offers += market, products[market], demand.price, bid, fewest, most
-        days += [day.closed, day.fee, first, len(offers) // len(OFFER), *by_product(day.spoil)] * len(
+        days += [day.closed, day.fee, first, len(offers) // offer_size, *by_product(day.spoil)] * len(
             [*alike]
         )
     return np.array(days, np.int64).view(DAY), np.array(offers, np.int64).view(OFFER)

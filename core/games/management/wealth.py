@@ -12,8 +12,8 @@ import numpy as np
 
 from core.games.management.outlook import Levels
 from core.games.management.rules import State
-from core.games.management.terms import Terms, lean_kernel
-from core.kernels import inlined
+from core.games.management.terms import Terms
+from core.kernels import inlined, lean_kernel
 
 HEADROOM = 1 + 1e-12  # for floating-point error
 
