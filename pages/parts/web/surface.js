@@ -14,7 +14,8 @@ export default async function paint({ parentElement, data, setTriggerValue }) {
   }
   const surface = mounted.get(parentElement);
   surface.update(data, (batch) => setTriggerValue("moves", batch));
-  return () => surface.close();
+  // Streamlit also cleans up after a paint that a newer one has overtaken, while the surface is still in use.
+  return () => parentElement.isConnected || surface.close();
 }
 
 class Surface {
