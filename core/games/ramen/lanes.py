@@ -13,6 +13,7 @@ from core.kernels import inlined, kernel
 
 CELLS = MAX_SIDE**2
 MOVES = np.array([1, MAX_SIDE, -1, -MAX_SIDE])
+ANY_LENGTH = whole(CELLS)  # no literal, for which numba would compile `connect` once more
 OUT = 0  # where a lane leaves the lot
 
 LAYOUT = np.dtype(

@@ -3,9 +3,9 @@
 import numpy as np
 
 from core.chance import below, uniform
-from core.games.ramen.instance import MAX_SHOPS
+from core.games.ramen.instance import MAX_SHOPS, MAX_SIDE
 from core.games.ramen.lanes import (
-    CELLS,
+    ANY_LENGTH,
     OUT,
     build,
     column_and_row,
@@ -18,17 +18,16 @@ from core.games.ramen.packed import EMPTY, ONE, TURN, UNPLACED, Record, Spot, ha
 from core.games.ramen.snug import NO_SPOT, measure, snuggest
 from core.kernels import inlined, kernel
 
-WHOLE_LOT = 0.004  # the chance that a move refills the whole lot, so that any shop can go anywhere
-AIM_AT_WASTE = 0.7  # the chance that the window is put over a cell of unused room
-REROUTE = 0.2  # the chance that the lanes through the window may move too
+AIM_AT_WASTE = 0.75  # the chance that the window is put over a cell of unused room
+REROUTE = 0.17  # the chance that the lanes through the window may move too
 MARGIN = 1  # of the site, round the cleared shops
-ORDER_NOISE = 0.55  # shops are tried heaviest first, each lightened by up to this share
-RIVALS = 2  # so many shops that fit compete for each placement
+ORDER_NOISE = 0.5  # shops are tried in order of appeal, each cut by up to this share
+RIVALS = 3  # so many shops that fit compete for each placement
 RIVAL_NOISE = 4.0
-SIZE_CREDIT = 0.6  # against a rival's cost, for each cell of its width and height
-WEIGHT_CREDIT = 0.12  # and for each unit of its weight
+SIZE_CREDIT = 0.65  # against a rival's cost, for each cell of its width and height
+APPEAL_CREDIT = 0.13  # and for each unit of its appeal
 LONGEST_LANE = 7
-HOPE = 1.06  # the most weight that a cell of room is expected to bring
+HOPE = 1.05  # the most weight that a cell of room is expected to bring
 
 MOVE = np.dtype(
     [
@@ -63,10 +62,11 @@ def ruin(lot: Record, layout: Record, site: Record, move: Record, router: Record
             disconnect(layout, door_of(spot))
             demolish(lot, layout, shop)
             move.gain -= move.weight[shop]
-        _enlist(move, shop, move.weight[shop] * (1 - ORDER_NOISE * uniform(router.chance)))
+        _enlist(move, shop, _appeal(lot, move, shop) * (1 - ORDER_NOISE * uniform(router.chance)))
+    site.effort += move.pool_size**2 // 16
     if uniform(router.chance) < REROUTE:
         _lift_lanes(lot, layout, site, move)
-    margin = CELLS if site.whole else MARGIN
+    margin = MAX_SIDE if site.whole else MARGIN
     site.left, site.right = max(site.left - margin, 0), min(site.right + margin, lot.width)
     site.top, site.bottom = max(site.top - margin, 0), min(site.bottom + margin, lot.height)
 
@@ -82,7 +82,7 @@ def recreate(lot: Record, layout: Record, site: Record, move: Record, router: Re
         build(lot, layout, spot)
         if not relay_lanes(lot, layout, site, move, router):
             return False
-        if connect(lot, layout, router, door_of(spot), CELLS if site.whole else LONGEST_LANE):
+        if connect(lot, layout, router, door_of(spot), ANY_LENGTH if site.whole else LONGEST_LANE):
             move.gain += move.weight[spot.shop]
         else:
             demolish(lot, layout, spot.shop)
@@ -99,7 +99,7 @@ def relay_lanes(lot: Record, layout: Record, site: Record, move: Record, router:
         move.lifted_count -= 1
         door, move.lifted[index] = move.lifted[index], move.lifted[move.lifted_count]
         site.promised[column_and_row(door)[1]] = EMPTY
-        connected = connected and connect(lot, layout, router, door, CELLS)
+        connected = connected and connect(lot, layout, router, door, ANY_LENGTH)
     return connected
 
 
@@ -117,6 +117,12 @@ def _window(lot: Record, layout: Record, move: Record, chance: np.ndarray) -> tu
     )
     left, top = x - below(chance, width), y - below(chance, height)
     return left, top, left + width, top + height
+
+
+@inlined
+def _appeal(lot: Record, move: Record, shop: int) -> float:
+    """A shop's weight, with what it has above the usual for its area counted twice."""
+    return 2 * move.weight[shop] - lot.area[shop]
 
 
 @inlined
@@ -168,7 +174,7 @@ def _next_spot(lot: Record, layout: Record, site: Record, move: Record, chance: 
             continue
         rivals += 1
         cost += RIVAL_NOISE * uniform(chance)
-        cost -= SIZE_CREDIT * (spot.width + spot.height) + WEIGHT_CREDIT * move.weight[shop]
+        cost -= SIZE_CREDIT * (spot.width + spot.height) + APPEAL_CREDIT * _appeal(lot, move, shop)
         loser = best.shop if cost < least else shop
         if cost < least:
             least, best = cost, spot

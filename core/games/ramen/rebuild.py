@@ -5,11 +5,12 @@ carries lanes from its doors to the street, so it is legal as it stands (lanes.p
 by more than its score, which is flat for long stretches:
 
 - Large shops weigh a little more than their worth, as they need fewer doors for their area, and a
-  shop grows heavier while it is left out, so the awkward ones get their turn.
+  shop grows heavier while it is left out, so the awkward ones get their turn. Both fade as it cools.
 - Lanes cost something, and so does a ragged outline of the unused room, since room in one piece can
   take another shop.
 
-The budget is not known, so the search cools again and again, each time for longer.
+The budget is not known, so the search cools again and again, each time for longer. By turns it starts
+hot from where it is, and warm from the best layout.
 """
 
 from collections.abc import Iterator
@@ -22,8 +23,8 @@ from core.chance import generator, uniform
 from core.game import Plan
 from core.games.ramen.ceiling import ceiling
 from core.games.ramen.instance import MAX_SHOPS, Ramen
-from core.games.ramen.lanes import CELLS, LAYOUT, ROUTER, build, connect, copy, door_of, flip
-from core.games.ramen.move import MOVE, WHOLE_LOT, recreate, ruin
+from core.games.ramen.lanes import ANY_LENGTH, LAYOUT, ROUTER, build, connect, copy, door_of, flip
+from core.games.ramen.move import MOVE, recreate, ruin
 from core.games.ramen.packed import (
     TURN,
     UNPLACED,
@@ -41,53 +42,59 @@ from core.games.ramen.snug import SITE
 from core.kernels import inlined, kernel
 from core.search import Progress, Request
 
-HOT, COLD = 0.52, 0.23  # temperatures, in weight for each cell of a typical shop's side
+HOT, WARM, COLD = 0.56, 0.42, 0.24  # temperatures, in weight for each cell of a typical shop's side
 FIRST_COOLING = 20  # moves for each shop
-COOLING_GROWTH = 1.5
-SIZE_POWER = 0.08  # a shop weighs its worth × (its area over the typical area) to this power
-NEGLECT_BONUS = 0.18  # the most that a shop left out gains, as a share of its area
-NEGLECT_RATE = 0.03  # how far the bonus moves towards that, or towards 0, in each period
-PERIOD = 256  # moves
-LANE_PENALTY = 0.55
-OUTLINE_PENALTY = 0.1
-FIRST_SLICE, LONGEST_SLICE = 20_000, 400_000  # in effort
-SLICES_BEFORE_BOUND = 5  # small lots are solved before the bound is worth its time
+COOLING_GROWTH = 1.3
+PERIOD = 64  # moves between changes of the temperature and the weights
+SIZE_POWER = 0.08  # a shop weighs its worth × (its area over a large shop's) to this power
+LARGE_SHOP = 1.25  # times the typical area
+NEGLECT_BONUS = 0.25  # the most that a shop left out gains, as a share of its area
+NEGLECT_RATE = 0.008  # how far the bonus moves towards that, or towards 0, in each period
+FADE = 0.6  # the share of both that is gone when a cooling ends
+LANE_PENALTY = 0.6
+OUTLINE_PENALTY = 0.085
+WHOLE_LOT = 0.004  # the chance that a move refills the whole lot, so that any shop can go anywhere
+WINDOW_REACH = 2.6  # times a typical shop's side
+
+FIRST_SLICE, LONGEST_SLICE = 15_000, 300_000  # in effort
 MOVE_EFFORT = 100  # what a move takes beside its scans
+SLICES_BEFORE_BOUND = 5  # small lots are solved before the bound is worth its time
 
 TRIAL, CURRENT, BEST = range(3)  # the layouts
 
 SCHEDULE = np.dtype(
     [
         ("moves", np.int64),
+        ("coolings", np.int64),  # that have ended
+        ("cooling_start", np.int64),  # in moves, as is its length
+        ("cooling_length", np.float64),
         ("side", np.float64),  # of a typical shop
-        ("cooling_length", np.float64),  # in moves
-        ("cooled", np.int64),  # moves of the present cooling
+        ("temperature", np.float64),
         ("outline", np.int64),  # of the current layout
-        ("neglect", np.float64, MAX_SHOPS),  # the bonus that is now part of each weight
+        # By shop, the parts of its weight:
+        ("plain", np.float64, MAX_SHOPS),
+        ("for_size", np.float64, MAX_SHOPS),
+        ("for_neglect", np.float64, MAX_SHOPS),
     ],
     align=True,
 )
 
 
 def improve(request: Request[Ramen]) -> Iterator[Progress]:
-    """Ever better layouts. It ends only when none can be better."""
+    """Ever better layouts, and once the large-lot bound. It ends only when no layout can be better."""
     instance = request.instance
     if len(request.keep) == len(instance.shops):
         return
     lot, layouts, site, router = pack(instance), np.zeros(3, LAYOUT), record(SITE), record(ROUTER)
-    move, schedule = _weigh(request, lot)
+    move, schedule = _tuned_to(request, lot)
     router["chance"] = generator(request.seed)
     _lay_out(lot, layouts, router, spots_of(_start(request)))
     largest_first = np.argsort(-lot["area"][: len(instance.shops)], kind="stable").tolist()
-    shown, bound = request.to_beat or 0, int(lot["worth"].sum())
-    for number in count():
-        _anneal(lot, layouts, site, move, router, schedule, min(FIRST_SLICE * (number + 1), LONGEST_SLICE))
-        best = layouts[BEST]
-        if best["score"] > shown:
-            shown = int(best["score"])
-            yield Progress(plan_of(best["spots"], request.keep, largest_first))
-        else:
-            yield Progress()
+    best, shown, bound = layouts[BEST], request.to_beat or 0, lot["worth"].sum()
+    for number in count(1):
+        _anneal(lot, layouts, site, move, router, schedule, min(number * FIRST_SLICE, LONGEST_SLICE))
+        gained, shown = best["score"] > shown, max(shown, best["score"])
+        yield Progress(plan_of(best["spots"], request.keep, largest_first) if gained else None)
         if number == SLICES_BEFORE_BOUND:
             bound = ceiling(instance, request.keep)
             yield Progress(bound=bound)
@@ -102,17 +109,18 @@ def _start(request: Request[Ramen]) -> Plan:
     return plan if is_legal(request.instance, plan) else request.keep
 
 
-def _weigh(request: Request[Ramen], lot: Record) -> tuple[Record, Record]:
+def _tuned_to(request: Request[Ramen], lot: Record) -> tuple[Record, Record]:
+    """A move and a schedule on the scale of these shops' sizes and values."""
     shops = len(request.instance.shops)
     worth, area = lot["worth"][:shops], lot["area"][:shops]
     typical_area = median(area.tolist())
+    plain = worth / median((worth / area).tolist())
     move, schedule = record(MOVE), record(SCHEDULE)
-    move["kept"][[step["shop"] for step in request.keep]] = True
-    move["weight"][:shops] = (
-        worth / median((worth / area).tolist()) * (area / typical_area / 1.25) ** SIZE_POWER
-    )
-    move["reach"] = round(2.5 * typical_area**0.5)
     schedule["side"], schedule["cooling_length"] = typical_area**0.5, FIRST_COOLING * shops
+    schedule["plain"][:shops] = plain
+    schedule["for_size"][:shops] = plain * ((area / (LARGE_SHOP * typical_area)) ** SIZE_POWER - 1)
+    move["kept"][[step["shop"] for step in request.keep]] = True
+    move["reach"] = round(WINDOW_REACH * schedule["side"])
     return move, schedule
 
 
@@ -130,7 +138,7 @@ def _lay_out(lot: Record, layouts: np.ndarray, router: Record, spots: np.ndarray
             build(lot, layout, spot_in(lot, spots, shop))
     for shop in range(lot.shops):
         if spots[shop, TURN] != UNPLACED:
-            connect(lot, layout, router, door_of(spot_in(lot, spots, shop)), CELLS)
+            connect(lot, layout, router, door_of(spot_in(lot, spots, shop)), ANY_LENGTH)
     copy(lot, layout, layouts[CURRENT])
     copy(lot, layout, layouts[BEST])
 
@@ -145,16 +153,19 @@ def _anneal(
     schedule: Record,
     effort: int,
 ) -> None:
-    trial, current = layouts[TRIAL], layouts[CURRENT]
+    trial, current, best = layouts[TRIAL], layouts[CURRENT], layouts[BEST]
     site.effort = 0
     while site.effort < effort:
-        site.effort += MOVE_EFFORT + lot.shops
+        if schedule.moves % PERIOD == 0:
+            _cool(lot, layouts, move, schedule)
         site.whole = schedule.moves == 0 or uniform(router.chance) < WHOLE_LOT
-        needed = _temperature(lot, current, move, schedule) * np.log(1 - uniform(router.chance))
+        site.effort += MOVE_EFFORT + lot.shops
+        schedule.moves += 1
+        needed = schedule.temperature * np.log(1 - uniform(router.chance))
         ruin(lot, trial, site, move, router)
         if recreate(lot, trial, site, move, router, needed):
-            if trial.score > layouts[BEST].score:
-                copy(lot, trial, layouts[BEST])
+            if trial.score > best.score:
+                copy(lot, trial, best)
             outline = _outline(lot, trial)
             penalty = LANE_PENALTY * (trial.lane_cells - current.lane_cells)
             if move.gain - penalty - OUTLINE_PENALTY * (outline - schedule.outline) >= needed:
@@ -165,21 +176,25 @@ def _anneal(
 
 
 @inlined
-def _temperature(lot: Record, current: Record, move: Record, schedule: Record) -> float:
-    """Move the schedule on by one move."""
-    if schedule.moves % PERIOD == 0:
-        schedule.outline = _outline(lot, current)
-        for shop in range(lot.shops):
-            aim = NEGLECT_BONUS * lot.area[shop] if current.spots[shop, TURN] == UNPLACED else 0.0
-            change = NEGLECT_RATE * (aim - schedule.neglect[shop])
-            schedule.neglect[shop] += change
-            move.weight[shop] += change
-    schedule.moves += 1
-    schedule.cooled += 1
-    if schedule.cooled > schedule.cooling_length:
-        schedule.cooled = 0
+def _cool(lot: Record, layouts: np.ndarray, move: Record, schedule: Record) -> None:
+    """Set the temperature and the weights for the next period."""
+    current = layouts[CURRENT]
+    if schedule.moves > schedule.cooling_start + schedule.cooling_length:
+        schedule.coolings += 1
+        schedule.cooling_start = schedule.moves
         schedule.cooling_length *= COOLING_GROWTH
-    return schedule.side * (HOT + (COLD - HOT) * schedule.cooled / schedule.cooling_length)
+        if schedule.coolings % 2:
+            copy(lot, layouts[BEST], current)
+            copy(lot, current, layouts[TRIAL])
+    done = (schedule.moves - schedule.cooling_start) / schedule.cooling_length
+    start = WARM if schedule.coolings % 2 else HOT
+    schedule.temperature = schedule.side * (start + (COLD - start) * done)
+    schedule.outline = _outline(lot, current)
+    for shop in range(lot.shops):
+        aim = NEGLECT_BONUS * lot.area[shop] if current.spots[shop, TURN] == UNPLACED else 0.0
+        schedule.for_neglect[shop] += NEGLECT_RATE * (aim - schedule.for_neglect[shop])
+        extra = schedule.for_size[shop] + schedule.for_neglect[shop]
+        move.weight[shop] = schedule.plain[shop] + (1 - FADE * done) * extra
 
 
 @inlined

@@ -60,6 +60,7 @@ def measure(lot: Record, layout: Record, site: Record) -> None:
         site.runs[1, y] = layout.room[y] & columns & ~site.promised[y]
         site.cells += count_cells(site.runs[1, y])
     top, bottom = site.top - 1, site.bottom + 1
+    site.effort += bottom - top
     for y in range(top, bottom):
         site.near[0, y] = layout.lanes[y] | site.promised[y]
     for distance in range(NEAR):
