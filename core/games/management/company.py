@@ -18,20 +18,19 @@ from core.games.management.moves import (
 )
 from core.games.management.outlook import Outlook, level_of, most_gain
 from core.games.management.rules import State
-from core.games.management.terms import UNLIMITED, Record, Terms, by_product
+from core.games.management.terms import UNLIMITED, Record, Terms
 from core.kernels import inlined, lean_kernel
 
 SLICE_WORK = 25_000  # in moves
-MAX_MOVES = 2**15  # from one position, beside one for each offer
+MAX_MOVES = 2**15  # from one position, not counting one for each offer
 
 # A company before the cards of `turn`, with the move that led to it from its parent. No plan
 # through it scores more than `estimate`; after the last turn, that is the score.
+WIDE_FIELDS = ("cash", "estimate", "taste", "money")
+NARROW_FIELDS = ("turn", "part_time", "full_time", "chips", "level", "parent", *Move._fields[:-1])
 COMPANY = np.dtype(
-    [(name, np.int64) for name in ("cash", "estimate", "taste", "money")]
-    + [
-        (name, np.int32)
-        for name in ("turn", "part_time", "full_time", "chips", "level", "parent", *Move._fields[:-1])
-    ]
+    [(name, np.int64) for name in WIDE_FIELDS]
+    + [(name, np.int32) for name in NARROW_FIELDS]
     + [("stock", np.int32, (MAX_PRODUCTS,))],
     align=True,
 )
@@ -62,11 +61,10 @@ def nursery_for(terms: Terms, breadth: int) -> Nursery:
 
 
 def company_of(terms: Terms, outlook: Outlook, start: State) -> Record:
-    unplayed = [0] * (1 + len(Move._fields))
-    company = np.array(
-        [(start.cash, 0, 0, 0, start.turn, *start.staff, start.chips, *unplayed, by_product(start.stock))],
-        COMPANY,
-    )
+    company = np.zeros(1, COMPANY)
+    company["turn"], company["cash"], company["chips"] = start.turn, start.cash, start.chips
+    company["part_time"], company["full_time"] = start.staff
+    company["stock"][0, : len(start.stock)] = start.stock
     _appraise(terms, outlook, company)
     return company[0]
 
@@ -121,9 +119,7 @@ def play_turn(terms: Terms, outlook: Outlook, nursery: Nursery, parent: Record, 
 
 @inlined
 def hash_of(company: Record, products: int) -> int:
-    code = (
-        np.int64(company.part_time) + (company.full_time << 20) + (company.chips << 40) + (company.turn << 50)
-    )
+    code = company.part_time + (company.full_time << 20) + (company.chips << 40) + (company.turn << 50)
     for product in range(products):
         code = (code ^ (code >> 29)) * 0x5851F42D4C957F2D + company.stock[product]
     return (code * 0x2545F4914F6CDD1D) >> 32

@@ -123,10 +123,9 @@ class _Hunt:
         self.score, self.bound = max(self.score, found.score), min(self.bound, found.bound)
         if not found.path:
             return Progress(bound=self.bound)
-        self.path, request = found.path, self.request
-        return Progress(
-            [*request.keep, *plan_of(request.instance, self.start, found.path, request.near)], self.bound
-        )
+        self.path = found.path
+        steps = plan_of(self.request.instance, self.start, found.path, self.request.near)
+        return Progress([*self.request.keep, *steps], self.bound)
 
     def _looks_natural(self) -> bool:
         """Whether the plan in hand is whole, takes no free step, and waits only at the end."""

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.games.management.instance import MAX_PRODUCTS, MAX_UNITS, NO_AID, Demand, Management
+from core.games.management.instance import MAX_PRODUCTS, MAX_UNITS, NO_AID, Demand, Management, Role
 from core.kernels import inlined
 
 Record = Any  # one element of a structured array
@@ -68,18 +68,9 @@ def terms_of(instance: Management) -> Terms:
         *(instance.turns, len(costs), len(instance.markets)),
         *(_least(UNLIMITED, instance.storage), useful_power, useful_chips),
         *(research.cost, research.edge, flyers.cost, flyers.max, flyers.edge),
-        *map(by_product, (costs, lots.bought, lots.sold)),
+        *map(_by_product, (costs, lots.bought, lots.sold)),
     )
-    roles = [
-        (
-            role.cost,
-            role.settlement,
-            role.power,
-            min(role.max, _enough(useful_power, role.power)),
-            role.per_turn,
-        )
-        for role in instance.roles
-    ]
+    roles = [_role_row(role, useful_power) for role in instance.roles]
     return Terms(np.array([rules], RULES), np.array(roles, ROLE), days, offers)
 
 
@@ -121,6 +112,11 @@ def best_sale(rules: Record, offer: Record, chips: int, units: int) -> tuple[int
     return best, best_flyers
 
 
+def _role_row(role: Role, useful_power: int) -> tuple[int, ...]:
+    most = min(role.max, _enough(useful_power, role.power))
+    return role.cost, role.settlement, role.power, most, role.per_turn
+
+
 def _calendar(instance: Management, lots: Lots) -> tuple[np.ndarray, np.ndarray]:
     products = [instance.product_index[market.product] for market in instance.markets]
     offer_size = OFFER.itemsize // 8
@@ -131,9 +127,8 @@ def _calendar(instance: Management, lots: Lots) -> tuple[np.ndarray, np.ndarray]
         for market, demand in enumerate(() if day.closed else day.demand):
             for bid, fewest, most in _tiers(demand, lots.sold[products[market]]):
                 offers += market, products[market], demand.price, bid, fewest, most
-        days += [day.closed, day.fee, first, len(offers) // offer_size, *by_product(day.spoil)] * len(
-            [*alike]
-        )
+        row = [day.closed, day.fee, first, len(offers) // offer_size, *_by_product(day.spoil)]
+        days += row * len(list(alike))
     return np.array(days, np.int64).view(DAY), np.array(offers, np.int64).view(OFFER)
 
 
@@ -152,7 +147,7 @@ def _tiers(demand: Demand, largest: int) -> Iterator[tuple[int, int, int]]:
         yield demand.price, 1, min(room, largest)
 
 
-def by_product(numbers: Any) -> list[int]:
+def _by_product(numbers: Any) -> list[int]:
     return [*numbers, *[0] * (MAX_PRODUCTS - len(numbers))]
 
 
