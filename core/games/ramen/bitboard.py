@@ -11,8 +11,7 @@ from core.simd import (
     trailing_zeros,
 )
 
-# Three doublings reach a width of 8. Always doing them spares the usual shop an unpredictable branch.
-USUAL_DOUBLINGS = 3
+Stretch = tuple[int, int, int, int]
 
 
 @inlined
@@ -46,25 +45,33 @@ def in_squares(cells: Vector) -> Vector:
     return tops | from_previous(tops)
 
 
+def stretch_to(width: int) -> Stretch:
+    """Three shifts that stretch a cell towards that width, and the single steps still to go.
+
+    Three reach a width of 8. Always doing them spares the usual shop an unpredictable branch.
+    """
+    return min(width - 1, 1), min(max(width - 2, 0), 2), min(max(width - 4, 0), 4), max(width - 8, 0)
+
+
 @inlined
-def run_starts(cells: Vector, width: int) -> Vector:
-    """The left ends of all runs of that width."""
-    reach = 1
-    for _ in range(USUAL_DOUBLINGS):
-        cells &= cells >> min(reach, width - reach)
-        reach = min(2 * reach, width)
-    for _ in range(reach, width):
+def run_starts(cells: Vector, stretch: Stretch) -> Vector:
+    """The left ends of all runs of the stretch's width."""
+    first, second, third, steps = stretch
+    cells &= cells >> first
+    cells &= cells >> second
+    cells &= cells >> third
+    for _ in range(steps):
         cells &= cells >> 1
     return cells
 
 
 @inlined
-def runs_from(starts: Vector, width: int) -> Vector:
-    """The runs of that width with those left ends."""
-    reach = 1
-    for _ in range(USUAL_DOUBLINGS):
-        starts |= starts << min(reach, width - reach)
-        reach = min(2 * reach, width)
-    for _ in range(reach, width):
+def runs_from(starts: Vector, stretch: Stretch) -> Vector:
+    """The runs of the stretch's width with those left ends."""
+    first, second, third, steps = stretch
+    starts |= starts << first
+    starts |= starts << second
+    starts |= starts << third
+    for _ in range(steps):
         starts |= starts << 1
     return starts

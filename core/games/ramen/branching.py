@@ -42,7 +42,7 @@ def _advance(tree: Record, parent: Record) -> Record:
 
     shape, free = shop.shapes[move.turn], load(parent.free)
     footprint = rectangle(free, move.x, move.y, shape.width, shape.height)
-    door = rectangle(free, move.x + shape.door_x, move.y + shape.door_y, 1, 1)
+    door = rectangle(free, move.x + shape.door_x - 1, move.y + shape.door_y - 1, 1, 1)
     store(child.free, free & ~footprint)
     store(child.usable, load(parent.usable) & ~footprint & ~door)
     store(child.doors, load(parent.doors) | door & ~load(tree.ring))

@@ -155,11 +155,12 @@ def _find_shop_spots(tree: Record, shop: Record, slot: int) -> bool:
     tree.work += shop.turns
     for turn in range(shop.turns):
         shape = shop.shapes[turn]
-        facing = load(tree.porches[shape.door_y + 1]) << (shape.door_x < 0) >> max(shape.door_x, 0)
-        spots = run_starts(load(tree.columns[shape.height]), shape.width) & facing
+        tops, porches = tree.tops[shape.height], load(tree.porches[shape.door_y])
+        stretch = shape.stretch[0], shape.stretch[1], shape.stretch[2], shape.stretch[3]
+        facing = porches >> shape.door_x - 1 if shape.door_x else porches << 1
+        spots = run_starts(load(tree.columns[shape.height]), stretch) & facing
         store(tree.spots[slot, turn], spots)
-        tops = tree.tops[shape.height]
-        store(tops, load(tops) | runs_from(spots, shape.width))
+        store(tops, load(tops) | runs_from(spots, stretch))
         anywhere |= spots
     return any_set(anywhere)
 

@@ -20,7 +20,7 @@ The cuts (cuts.py), and why each is safe:
 3. The largest k remaining shops, less what the knapsack can spare, must fit the cells that they alone cover.
 4. A door's path to the ring crosses every barrier of usable cells round it. The barriers are disjoint, so
    each takes one cell of slack. While a half is swept, only paths inside it are charged.
-5. A new door's path also wastes each usable cell on it that is in no barrier, so it has at most slack of them.
+5. The usable cells on a new door's path that are in no barrier are wasted too, so the slack limits them.
 6. A swept half that wastes less than is already proven holds no better layout.
 7. Shops of the same shapes can swap places, so the most valuable goes first, and largest-first gives them
    rising positions.

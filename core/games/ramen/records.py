@@ -34,7 +34,8 @@ def _whole_lines(fields: np.dtype) -> np.dtype:
     )
 
 
-SHAPE = _fields((np.int8, "width height door_x door_y"))
+# The door is measured from the cell diagonally before the top-left one. Unsigned indices need no wrapping.
+SHAPE = _fields((np.uint8, "width height door_x door_y"), ((np.uint8, 4), "stretch"))
 
 # Shops are sorted largest first. Twins have the same shapes, and follow each other by falling worth.
 SHOP = _fields(
@@ -79,7 +80,7 @@ def tree_type(board: np.dtype) -> np.dtype:
         (board, "half"),  # the cells to sweep
         # Scratch space. By height: where a column that tall starts, and the tops of the remaining shops.
         ((board, rows + 1), "columns tops"),
-        ((board, rows + 2), "porches"),  # by door_y + 1: the cells open to doors, moved up by door_y
+        ((board, rows + 2), "porches"),  # by door_y: the cells open to doors, moved into a shop's top row
         ((board, (MAX_SHOPS, TURNS)), "spots"),  # by slot and turn: the top-left cells where a shop can go
         ((_node(board), MAX_SHOPS + 1), "nodes"),  # by the number of shops placed
         (np.int64, "cells tallest"),  # the free cells at the root, and the greatest height of a shape

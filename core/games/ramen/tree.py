@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.game import Plan
+from core.games.ramen.bitboard import Stretch, stretch_to
 from core.games.ramen.branching import explore, knapsack_table
 from core.games.ramen.instance import Ramen, Shape, Step
 from core.games.ramen.records import LARGE_BOARD, NO_SHOP, NOTHING_YET, SMALL_BOARD, TURNS, tree_type
@@ -66,9 +67,8 @@ def _kinds(instance: Ramen, kept: set[int]) -> list[Kind]:
 
 
 def _fits(instance: Ramen, shape: Shape) -> bool:
-    width, height, door_x, door_y = shape
-    sideways = door_x in (-1, width)
-    return width + sideways <= instance.width and height + (not sideways) <= instance.height
+    sideways = shape.door_x in (-1, shape.width)
+    return shape.width + sideways <= instance.width and shape.height + (not sideways) <= instance.height
 
 
 def _bulk(shape: Shape) -> tuple[int, int]:
@@ -109,7 +109,7 @@ class Tree:
         largest = self.record["shops"][0]
         if largest["twin"] == NO_SHOP:
             shapes = largest["shapes"][: largest["turns"]]
-            upright = shapes[(shapes["door_x"] < 0) | (shapes["door_y"] < 0)]
+            upright = shapes[(shapes["door_x"] == 0) | (shapes["door_y"] == 0)]
             largest["shapes"][: len(upright)], largest["turns"] = upright, len(upright)
 
     def advance(self, best: int, least_area: int, work: int) -> tuple[bool, int]:
@@ -127,21 +127,24 @@ class Tree:
         """The best layout that this tree has found."""
         instance, record = self.remainder.instance, self.record
         for place_in_tree, turn, x, y in sorted(record["layout"][: record["found"]].tolist()):
-            seen = record["shops"][place_in_tree]["shapes"][turn].item()
+            seen = record["shops"][place_in_tree]["shapes"][turn].item()[:4]
             index = self.remainder.shops[place_in_tree]
             shapes = list(map(instance.shops[index].turned, range(instance.rotations)))
-            turn = list(map(self._seen, shapes)).index(seen)
+            turn = [self._seen(shape)[:4] for shape in shapes].index(seen)
             if self.transposed:
                 x, y = y, x
             if self.upside_down:
                 x, y = instance.width - shapes[turn].width - x, instance.height - shapes[turn].height - y
             yield Step(shop=index, x=x, y=y, turn=turn)
 
-    def _seen(self, shape: Shape) -> tuple[int, int, int, int]:
+    def _seen(self, shape: Shape) -> tuple[int, int, int, int, Stretch]:
+        """The fields of a SHAPE."""
         width, height, door_x, door_y = shape
         if self.upside_down:
             door_x, door_y = width - 1 - door_x, height - 1 - door_y
-        return (height, width, door_y, door_x) if self.transposed else (width, height, door_x, door_y)
+        if self.transposed:
+            width, height, door_x, door_y = height, width, door_y, door_x
+        return width, height, door_x + 1, door_y + 1, stretch_to(width)
 
     def _packed(self, cells: np.ndarray) -> tuple[np.ndarray]:
         rows, columns = cells.shape
