@@ -33,7 +33,7 @@ Schedule = Sequence[Try | Effort]
 PROVING = (Try(share=1 / 32, capacity=2**14, breadth=256), Try(share=1, capacity=2**15, breadth=256))
 CHOOSING = Effort(width=256, breadth=256, capacity=2**15)
 # Few amounts and one shared width find the best plans; a width for each level does where cash is short.
-GLANCING = (Effort(16, 2, by_level=False, lots=1),)
+GLANCING = (Effort(32, 2, by_level=False, lots=1),)
 SKETCHING = (Effort(64, 3, by_level=False, lots=2), Effort(1, 1), PROVING[-1])
 WIDENING = (
     Effort(512, 3, by_level=False, lots=4),
@@ -45,7 +45,7 @@ WIDENING = (
     Effort(2**17, 4096),
 )
 SLOW_TABLE_WORK = 2 * 10**9  # in entries compared
-GLANCE_WORK, SKETCH_WORK, PRICING_WORK = 10**6, 10**7, 2 * 10**8  # in steps priced
+GLANCE_WORK, SKETCH_WORK, PRICING_WORK = 3 * 10**6, 10**7, 2 * 10**8  # in steps priced
 
 
 def search(request: Request[Management]) -> Iterator[Progress]:
