@@ -1,5 +1,6 @@
 """A race: several solvers on one puzzle and one budget, each over the same seeds."""
 
+import secrets
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -79,13 +80,10 @@ class Race:
 
         budget = Budget(self.seconds)
         for seed, lane in product(self.seeds, self.lanes):
+            # Solvers keep work on puzzles that they have met. Under a new name, each run starts cold.
+            unmet = self.instance.model_copy(update={"name": secrets.token_hex(8)})
             result = solve(
-                self.instance,
-                solver=lane.solver,
-                budget=budget,
-                seed=seed,
-                settings=lane.settings,
-                watch=watch,
+                unmet, solver=lane.solver, budget=budget, seed=seed, settings=lane.settings, watch=watch
             )
             if not wanted:
                 return

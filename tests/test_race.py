@@ -7,6 +7,7 @@ import pytest
 
 from core.errors import InvalidInput
 from core.games import NAMES, game_named, instance_from
+from core.games.management import shelf
 from core.moves import Move
 from core.race import MAX_SECONDS, MAX_SEEDS, Lane, Race, Spread
 from core.search import TRACE, Frame, log
@@ -58,6 +59,15 @@ def test_every_lane_runs_every_seed_and_shares_the_proof():
 def test_a_race_of_heuristics_proves_nothing():
     race = raced(Lane("levels", {"deadlines": True}))
     assert race.best < race.bound and not race.proven
+
+
+def test_no_run_profits_from_an_earlier_ones_tables():
+    shelf.clear()
+    race, held = Race(game_named("management").new("lesson"), [Lane("exact")], 10, range(1)), []
+    for _ in range(2):
+        race.run(go_on)
+        held.append(shelf.held_bytes())
+    assert held[1] == 2 * held[0] > 0
 
 
 def test_a_stopped_run_is_dropped():

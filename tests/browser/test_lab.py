@@ -31,7 +31,9 @@ def fits_the_screen(visitor):
 
 
 def test_annealing_plays_pauses_and_scrubs(visit):
-    visitor = lab_for(visit, "management?preset=classic").press("Run")
+    visitor = visit("lab")
+    visitor.page.get_by_text("Puzzles").click()
+    visitor.press("Classic").settle().press("Run")
     scrub(visitor, 4)
     expect(figure(visitor, "Tries")).to_have_text("5")
     visitor.press("Play")
@@ -71,6 +73,9 @@ def test_switching_a_pruning_rule_runs_again(visit):
     visitor.page.get_by_text("5. Bound").click()
     scrub(visitor.sees("Earlier runs"))
     expect(figure(visitor, "Surviving plans")).to_have_text("991,089")
+    visitor.press("Race").sees("Race against Optimize").press("Watch").sees("Earlier runs")
+    expect(visitor.page.get_by_label("1. No delay")).to_be_checked()
+    expect(visitor.page.get_by_label("5. Bound")).not_to_be_checked()
     visitor.press("All five, with the shortcut").sees("this run proves nothing").sees("not proven")
     assert fits_the_screen(visitor)
 
@@ -81,7 +86,7 @@ def test_a_race_and_its_overlay(visit):
         visitor.place_queen(column, column)
     visitor.go("lab").press("Race").press("Start the race").sees("Proven optimum: 0").sees("You: −28")
     expect(visitor.page.locator(".lanes button")).to_have_count(9)
-    visitor.press("Textbook 0 proven seed 0", exact=False).sees("Queens to move")
+    visitor.tap(".lanes li:nth-child(2) button").sees("Queens to move")
 
 
 def test_face_down_cards_stay_down(visit):

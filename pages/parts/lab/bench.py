@@ -74,8 +74,9 @@ class Bench:
             before.waiting.stop()
 
     def clear(self) -> None:
-        for event in filter(None, (self.screening, self.meeting)):
-            event.waiting.stop()
+        for event in (self.screening, self.meeting):
+            if event:
+                event.waiting.stop()
 
     def _start(self, work: Callable[[Report], None]) -> Waiting[None]:
         """The queue remembers what jobs return, so this work keeps its output in the session instead."""

@@ -19,12 +19,11 @@ def choose_settings(bench: Bench, moves: Sequence[Move]) -> None:
     view = bench.view
     wanted = {**bench.settings, "seed": bench.seed}
     keys = {name: f"lab-{bench.attempt_id}-{name}" for name in wanted}
-    for name, key in keys.items():
-        wanted[name] = st.session_state.setdefault(key, wanted[name])
+    wanted = {name: st.session_state.get(keys[name], value) for name, value in wanted.items()}
     for move in moves:
         if move.value in list(view.recipes):
             wanted |= view.filled(view.recipes[move.value])
-            st.session_state.update({keys[name]: value for name, value in wanted.items()})
+    st.session_state.update({keys[name]: value for name, value in wanted.items()})
     unused = view.unused(wanted)
     bench.settings = {
         name: _widget(view, field, key=keys[name], disabled=name in unused)
