@@ -13,7 +13,7 @@ from core.games.management.best_first import Try
 from core.games.management.instance import MAX_AIDS, MAX_MONEY, MAX_UNITS, WAIT, Management
 from core.games.management.presets import CLASSIC, MARKET, deal
 from core.search import Request
-from core.solve import solve
+from core.solve import Budget, solve
 from tests.management.oracle import brute_force, forward_programme
 from tests.management.strategies import attempts
 from tests.reference import cases
@@ -57,7 +57,7 @@ def edited(figures, **changes):
 def after_slices(instance, slices):
     """The result of a fixed amount of work, however busy the machine is."""
     left = iter(range(slices))
-    return solve(instance, watch=lambda result: next(left, None) is not None)
+    return solve(instance, budget=Budget(600), watch=lambda result: next(left, None) is not None)
 
 
 def buy(units):
@@ -247,7 +247,7 @@ def test_the_largest_numbers_neither_overflow_nor_outgrow_memory(storage, cost):
         cards=[cards[turn % 3] | {"turn": turn, "product": names[turn % 10]} for turn in range(1, 501)],
     )
     tracemalloc.start()
-    result = after_slices(instance, 40)
+    result = after_slices(instance, 100)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (result.score > MAX_MONEY) == (storage != 0)
