@@ -81,10 +81,11 @@ def test_switching_a_pruning_rule_runs_again(visit):
 
 
 def test_a_race_and_its_overlay(visit):
-    visitor = visit("queens?preset=empty-8")
-    for column in range(8):
-        visitor.place_queen(column, column)
-    visitor.go("lab").press("Race").press("Start the race").sees("Proven optimum: 0").sees("You: −28")
+    visitor = visit("queens?preset=lesson")
+    for column in range(1, 4):
+        visitor.place_queen(column, 1)
+    visitor.press("More help").press("Solver lab")
+    visitor.press("Race").press("Start the race").sees("Proven optimum: 0").sees("You: −6")
     expect(visitor.page.locator(".lanes button")).to_have_count(9)
     visitor.tap(".lanes li:nth-child(2) button").sees("Queens to move")
 
