@@ -5,7 +5,7 @@ from core.games.ramen.records import MEMO_BITS, NO_SHOP, Record
 from core.kernels import inlined
 from core.simd import Vector, any_set, count_set, from_next, from_previous, load, store
 
-FAR = 5  # with this much slack, hardly any cell is too far for a door
+FAR = 4  # with this much slack, hardly any cell is too far for a door
 FEW_KINDS = 20  # with more, the exact knapsack takes longer than it saves
 SCRAMBLE = 0x2545F4914F6CDD1D
 
@@ -15,20 +15,18 @@ def is_promising(tree: Record, node: Record) -> bool:
     """Apply every cut. A node that passes has its remaining shops' positions in `tree.spots`."""
     if not tree.any_thin:
         store(node.usable, in_squares(load(node.usable)))
-    narrowed = False
     while True:
         slack, beyond = _slack(tree, node)
         if slack < 0:
             return False
         slack, paid = _pay_tolls(tree, node, beyond, slack)
-        if slack < 0 or narrowed:
-            return slack >= 0
+        if slack < 0:
+            return False
         usable, key = load(node.usable), node.key
         if not _find_spots(tree, node, _porches(tree, load(node.free), paid, beyond, slack)):
             return False
         if key == node.key and not any_set(usable ^ load(node.usable)):
             return True
-        narrowed = True
 
 
 @inlined

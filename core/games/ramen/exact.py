@@ -31,8 +31,8 @@ Nothing is pushed into a corner or mirrored: either can shut a door in.
 """
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import count, islice
-from math import log
 
 from core.games.ramen.instance import Ramen, Step
 from core.games.ramen.likeness import likest, relabelled
@@ -41,12 +41,14 @@ from core.games.ramen.rebuild import improve
 from core.games.ramen.tree import Remainder
 from core.search import Progress, Request
 
-# In units of work, of which a slice takes a few milliseconds.
-SLICE = 600_000
-HEAD_START = 300_000
-FIRST_ROUND = 50_000
-WITHIN_REACH = log(10**10)
-FEW_SHOPS = 16
+# In the kernels' units of work.
+SLICE = 600_000  # a few milliseconds, like the heuristic's longest slice
+FIRST_ROUND = 50_000  # its slices start short and grow by about this much
+HEAD_START = 300_000  # enough for most easy lots, which then need nothing else set up
+WITHIN_REACH = 10**10  # about a minute
+
+HANDFUL = 7  # of shops left to place; largest-first is then the quickest
+FEW_SHOPS = 16  # with no more, a proof may come whatever the forecasts say
 
 
 def search(request: Request[Ramen]) -> Iterator[Progress]:
@@ -69,21 +71,32 @@ def search(request: Request[Ramen]) -> Iterator[Progress]:
 
 
 def _slices(request: Request[Ramen], remainder: Remainder, standing: Standing) -> Iterator[None]:
-    pincer = Pincer(remainder, standing)
-    yield pincer.advance(HEAD_START)
-    largest_first = LargestFirst(remainder, standing)
+    """Work on without end, pausing every few milliseconds."""
+    largest_first = cache(lambda: LargestFirst(remainder, standing))
+    pincer = cache(lambda: Pincer(remainder, standing))
+    if len(remainder.shops) <= HANDFUL:
+        largest_first().advance(HEAD_START)
+    else:
+        pincer().advance(HEAD_START)
+    yield
     heuristic = improve(request)
     for number in count(1):
-        yield _take(request, remainder, standing, next(heuristic, Progress()))
-        if pincer.log_work_left() < WITHIN_REACH:
-            shares = 10, 0.5
-        elif len(remainder.shops) <= FEW_SHOPS:
-            shares = 1, 1
-        else:
-            shares = 0.05, 0.02
-        for proof, share in zip((pincer, largest_first), shares, strict=True):
+        _take(request, remainder, standing, next(heuristic, Progress()))
+        yield
+        shares = _shares(largest_first(), pincer(), len(remainder.shops))
+        for advance, share in zip((largest_first().advance, pincer().advance), shares, strict=True):
             for work in range(round(share * min(number * FIRST_ROUND, SLICE)), 0, -SLICE):
-                yield proof.advance(min(work, SLICE))
+                advance(min(work, SLICE))
+                yield
+
+
+def _shares(largest_first: LargestFirst, pincer: Pincer, shops: int) -> tuple[float, float]:
+    """The time for each proof, as a multiple of the heuristic's."""
+    if pincer.can_end_within(WITHIN_REACH):
+        return 10 if largest_first.work_left() < 2 * pincer.spent else 0.5, 10
+    if largest_first.work_left() < WITHIN_REACH:
+        return 5, 2
+    return (1, 1) if shops <= FEW_SHOPS else (0.02, 0.05)
 
 
 def _take(request: Request[Ramen], remainder: Remainder, standing: Standing, progress: Progress) -> None:

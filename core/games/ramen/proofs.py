@@ -1,13 +1,13 @@
 """Two ways to prove that no layout beats the best. Either is enough, and exact.py explains both."""
 
 from bisect import bisect_right
-from math import log
+from math import inf, log
 
 from core.games.ramen.instance import Step
 from core.games.ramen.tree import Remainder, Tree
 
-GROWTH = 2.5  # about how much longer a sweep takes for each further cell of waste
-LAST_GAP = 4  # the last cells are shared out in one sweep a side
+GROWTH = 2.5  # each sweep should take about this much longer than the last; one more cell of waste often does
+LAST_STRIDES = 4  # the last few are shared out in one sweep a half
 
 
 class Standing:
@@ -39,53 +39,76 @@ class Standing:
 class LargestFirst:
     def __init__(self, remainder: Remainder, standing: Standing) -> None:
         self.standing = standing
+        self.spent = 0
         self.tree = Tree(remainder)
         if remainder.is_symmetric():
             self.tree.ignore_half_turns()
         self.tree.start()
 
+    def work_left(self) -> float:
+        """A rough forecast."""
+        done = self.tree.share_done()
+        return self.spent * (1 - done) / done if done else inf
+
     def advance(self, work: int) -> None:
-        if self.standing.advance(self.tree, work)[0]:
+        ended, done = self.standing.advance(self.tree, work)
+        self.spent += done
+        if ended:
             self.standing.limit_to(0)
+
+
+class _Half:
+    def __init__(self, remainder: Remainder, upside_down: bool) -> None:
+        self.tree = Tree(remainder, upside_down)
+        self.tree.sweep_first_half()
+        self.waste = 0  # the least that a better layout wastes here
+        self.cost = 1  # the work of the longest sweep
+        self.stride = 1  # the further waste that makes a sweep GROWTH times as long, or a little less
+        self.sweeps: list[tuple[int, int]] = []  # the waste and the cost after each
+
+    def note_sweep(self, waste: int) -> None:
+        self.waste = waste
+        before = bisect_right(self.sweeps, self.cost / GROWTH, key=lambda sweep: sweep[1])
+        self.stride = max(1, 2 * (waste - self.sweeps[before - 1][0]) // 3) if before else 1
+        self.sweeps.append((waste, self.cost))
 
 
 class Pincer:
     def __init__(self, remainder: Remainder, standing: Standing) -> None:
         self.standing = standing
-        self.symmetric = remainder.is_symmetric()
-        self.trees = [Tree(remainder, upside_down) for upside_down in (False, True)[: 2 - self.symmetric]]
-        for tree in self.trees:
-            tree.sweep_first_half()
-        self.wastes = [0, 0]  # by half, the least that a better layout wastes there
-        self.costs = [1, 1]  # by half, the work of its latest sweep
+        self.spent = 0
+        self.swept = _Half(remainder, upside_down=False)
+        self.other = self.swept if remainder.is_symmetric() else _Half(remainder, upside_down=True)
         self._start_sweep()
 
     @property
     def gap(self) -> int:
         """How much more waste has to be proven."""
-        return self.standing.room - self.standing.least_area + 1 - sum(self.wastes)
+        return self.standing.room - self.standing.least_area + 1 - self.swept.waste - self.other.waste
 
-    def log_work_left(self) -> float:
+    def can_end_within(self, work: float) -> bool:
         """A rough forecast."""
-        return (log(self.costs[0] * self.costs[1]) + self.gap * log(GROWTH)) / 2
+        strides = self.gap / (self.swept.stride + self.other.stride)
+        return log(self.swept.cost * self.other.cost) / 2 + strides * log(GROWTH) < log(work)
 
     def advance(self, work: int) -> None:
-        standing = self.standing
-        while work > 0 and self.gap > 0:
-            ended, done = standing.advance(self.trees[self.side], work)
-            work -= done
+        standing, until = self.standing, self.spent + work
+        while self.spent < until and self.gap > 0:
+            ended, done = standing.advance(self.swept.tree, until - self.spent)
             self.spent += done
+            self.swept.cost = max(self.swept.cost, self.spent - self.started)
             if ended:
-                for side in (0, 1) if self.symmetric else (self.side,):
-                    self.wastes[side], self.costs[side] = self.aim, self.spent
+                self.swept.note_sweep(self.aim)
                 self._start_sweep()
-        standing.limit_to(standing.most_worth[max(standing.room - sum(self.wastes), 0)])
+        standing.limit_to(standing.most_worth[max(standing.room - self.swept.waste - self.other.waste, 0)])
 
     def _start_sweep(self) -> None:
-        side = self.side = int(self.costs[1] < self.costs[0])
-        stride = 1
-        if 1 < (gap := self.gap) <= LAST_GAP:
-            lead = log(self.costs[1 - side] / self.costs[side], GROWTH)
-            stride = min(gap, int((gap + lead + 1) / 2))
-        self.aim, self.spent = self.wastes[side] + stride, 0
-        self.trees[side].start(self.wastes[side], self.aim - 1, self.wastes[1 - side])
+        """On the cheaper half."""
+        if self.other.cost < self.swept.cost:
+            self.swept, self.other = self.other, self.swept
+        swept, other, gap = self.swept, self.other, self.gap
+        stride = swept.stride
+        if gap <= LAST_STRIDES * min(stride, other.stride):
+            stride = int((gap + 1 + stride * log(other.cost / swept.cost, GROWTH)) / 2)
+        self.aim, self.started = swept.waste + min(stride, gap), self.spent
+        swept.tree.start(swept.waste, self.aim - 1, other.waste)

@@ -14,7 +14,8 @@ from core.games.ramen.rules import place
 from core.simd import aligned_record
 
 SMALL_ROWS, SMALL_COLUMNS = 32, 16
-LARGE_BOARD_COST = 6  # how much longer a unit of work takes there
+FORECAST_DEPTH = 4
+LARGE_BOARD_COST = 4  # how much longer a unit of work takes there
 
 
 class Kind(NamedTuple):
@@ -122,6 +123,15 @@ class Tree:
     @property
     def best(self) -> int:
         return int(self.record["best"])
+
+    def share_done(self) -> float:
+        """If all of a node's branches, doing without included, were of one size."""
+        path = self.record["nodes"][: min(self.record["depth"] + 1, FORECAST_DEPTH)]
+        done, branch = 0.0, 1.0
+        for first, upcoming, end in path[["first_move", "next_move", "end_move"]].tolist():
+            branch /= end - first + 1
+            done += branch * max(upcoming - first - 1, 0)
+        return done
 
     def steps(self) -> Iterator[Step]:
         """The best layout that this tree has found."""
