@@ -118,7 +118,7 @@ def main():
     if not (1 <= arguments.players <= rooms.MAX_SEATS and 10 <= arguments.seconds <= 1800):
         parser.error(f"1 to {rooms.MAX_SEATS} players, for 10 to 1800 seconds")
     warm.exercise_defaults()
-    warm.exercise_lab()
+    warm.exercise_the_rest()
     with tempfile.TemporaryDirectory() as folder:
         database = os.environ["PARLOUR_DATABASE_URL"] = f"sqlite:///{folder}/parlour.db"
         with Server(database) as server:

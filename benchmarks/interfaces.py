@@ -7,6 +7,7 @@ import tempfile
 import time
 import tracemalloc
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -45,7 +46,7 @@ TIME_OPTIMIZE = """async () => {
 
 def run(options: Options) -> Iterator[Row]:
     warm.exercise_defaults()
-    warm.exercise_lab()
+    warm.exercise_the_rest()
     runs = 2 if options.quick else 7
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = launch(playwright)
@@ -94,7 +95,7 @@ def through_each_interface(player: Visitor, folder: Path, seed: int, runs: int) 
             page = player.page.evaluate(TIME_OPTIMIZE)
             player.sees("proven optimal").go("my-games")
             times.append(
-                (timed(lambda: solve(instance))[0], seconds_to_run(*solve_command(instance, folder)), page)
+                (timed(partial(solve, instance))[0], seconds_to_run(*solve_command(instance, folder)), page)
             )
         call, command, page = map(statistics.median, zip(*times[1:], strict=True))
         ours = f"Python {duration(call)}; command {duration(command)}; click to overlay {duration(page)}"
@@ -124,15 +125,7 @@ def stopping(options: Options) -> Iterator[Row]:
     for instance in extremes(options.seed):
         for solver in game_of(instance).solvers:
             name, budget = f"{instance.game} `{solver}`", Budget(0.3 if options.quick else 3)
-            moments = [time.perf_counter()]
-            solve(
-                instance,
-                solver=solver,
-                budget=budget,
-                watch=lambda so_far: not moments.append(time.perf_counter()),
-            )
-            moments.append(time.perf_counter())
-            longest = max(longest, (max(later - earlier for earlier, later in pairwise(moments)), name))
+            longest = max(longest, (longest_slice(instance, solver, budget), name))
             tracemalloc.start()
             solve(instance_from(instance.to_json() | {"name": "Again"}), solver=solver, budget=budget)
             largest = max(largest, (tracemalloc.get_traced_memory()[1], name))
@@ -151,6 +144,14 @@ def stopping(options: Options) -> Iterator[Row]:
         "512 MB",
         largest[0] < 512e6,
     )
+
+
+def longest_slice(instance, solver: str, budget: Budget) -> float:
+    moments = [time.perf_counter()]
+    solve(
+        instance, solver=solver, budget=budget, watch=lambda so_far: not moments.append(time.perf_counter())
+    )
+    return max(later - earlier for earlier, later in pairwise([*moments, time.perf_counter()]))
 
 
 def extremes(seed: int):

@@ -25,7 +25,7 @@ def outlook(owner: str, instance: Instance, plan: Plan) -> Job[tuple[Result, Res
 
     def work(report: Report) -> tuple[Result, Result]:
         reachable = solve(instance, keep=plan, watch=report)
-        return solve(instance, beat=reachable.plan, watch=report), reachable
+        return solve(instance, beat=reachable, watch=report), reachable
 
     return QUEUE.submit(owner, request_key("outlook", instance, plan), work)
 

@@ -84,6 +84,10 @@ class Game(ABC, Generic[InstanceT, StepT]):
         """The score for doing nothing, if that has one."""
         return self.referee(instance, []).score
 
+    def rarities(self) -> list[InstanceT]:
+        """Puzzles that need kernels which no preset does, so that those are compiled ahead too."""
+        return []
+
     def read_text(self, text: str, length: int | None) -> list[InstanceT] | None:
         """The instances in the game's own text format, or None if the text is not in it."""
         return None

@@ -88,7 +88,7 @@ def review(
         )
     game = game_of(instance)
     score = game.referee(instance, plan).score
-    best = best or solve(instance, beat=plan, budget=Budget(seconds), watch=lambda so_far: watch(0))
+    best = best or solve(instance, budget=Budget(seconds), watch=lambda so_far: watch(0))
     positions = _solve_positions(instance, plan, best, seconds, watch)
     # A position is no worse than a later one, and no better than an earlier one.
     lows = list(accumulate((_score(position) for position in reversed(positions)), max))[::-1]
@@ -124,7 +124,7 @@ def _solve_positions(
             continue
         # Early positions are the hard ones, so each may take half of the time that is left.
         share = Budget((deadline - clock.now()) / min(kept, 2))
-        beat = best.plan if starts_with(best.plan, plan[:kept]) else later[-1].plan if later else ()
+        beat = later[-1] if later and not starts_with(best.plan, plan[:kept]) else best
         later.append(
             solve(
                 instance,

@@ -42,6 +42,11 @@ class Result:
     def proven(self) -> bool:
         return self.score == self.bound
 
+    def offer(self, plan: Plan, score: int | None) -> None:
+        """Take a refereed plan, unless it is worse."""
+        if score is not None and (self.score is None or score >= self.score):
+            self.plan, self.score = plan, score
+
 
 # Called between slices of work with the result so far. Returning False stops the solve.
 Watch = Callable[[Result], bool]
@@ -55,15 +60,15 @@ def solve(
     budget: Budget = Budget(),
     seed: int = 0,
     *,
-    beat: Plan = (),
+    beat: Result | None = None,
     settings: Mapping[str, Any] | None = None,
     tracing: bool = False,
     watch: Watch | None = None,
 ) -> Result:
     """The best plan that starts with `keep`, and a true upper bound on all such plans.
 
-    The result is never worse than `near` or `beat`, where those are legal and start with `keep`.
-    Of equal plans, one like `near` is preferred.
+    The result is never worse than `near` or the earlier result `beat`, where those are legal and
+    start with `keep`. Of equal plans, one like `near` is preferred.
     """
     game = game_of(instance)
     solver = solver or game.solvers[0]
@@ -71,9 +76,11 @@ def solve(
     chosen = validate(method.Settings, dict(settings or {})) if hasattr(method, "Settings") else None
     started = clock.now()
     result = Result(solver, keep, game.referee(instance, keep).score, game.bound(instance))
-    for known in (beat, near):
-        if len(known) > len(keep) and starts_with(known, keep):
-            _offer_if_legal(instance, result, known)
+    if beat and starts_with(beat.plan, keep):
+        result.offer(beat.plan, beat.score)
+    if len(near) > len(keep) and starts_with(near, keep):
+        with suppress(IllegalStep):
+            result.offer(near, game.referee(instance, near).score)
     request = Request(instance, keep, near, result.score, seed, budget.iterations, chosen, tracing)
     film = _Film(result.frames)
     for progress in method.search(request):
@@ -112,20 +119,9 @@ def _load(game: str, solver: str) -> ModuleType:
     return import_module(f"core.games.{game}.{solver}")
 
 
-def _offer(instance: Instance, result: Result, plan: Plan) -> None:
-    score = game_of(instance).referee(instance, plan).score
-    if score is not None and (result.score is None or score >= result.score):
-        result.plan, result.score = plan, score
-
-
-def _offer_if_legal(instance: Instance, result: Result, plan: Plan) -> None:
-    with suppress(IllegalStep):
-        _offer(instance, result, plan)
-
-
 def _take(instance: Instance, result: Result, progress: Progress, started: float) -> None:
     if progress.plan is not None:
-        _offer(instance, result, progress.plan)
+        result.offer(progress.plan, game_of(instance).referee(instance, progress.plan).score)
     if progress.bound is not None:
         result.bound = min(result.bound, progress.bound)
     result.note = progress.note or result.note

@@ -24,8 +24,10 @@ def exercise_defaults() -> None:
         game.new(seed=0)
 
 
-def exercise_lab() -> None:
+def exercise_the_rest() -> None:
     for game in map(game_named, NAMES):
+        for instance in game.rarities():
+            solve(instance, budget=Budget(seconds=0.3))
         for solver in game.solvers[1:]:
             solve(game.new(), solver=solver, budget=MOMENT, tracing=True)
 
@@ -53,4 +55,4 @@ if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(5)
     exercise_defaults()
-    exercise_lab()
+    exercise_the_rest()

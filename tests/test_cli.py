@@ -120,7 +120,7 @@ def test_the_tabu_log_goes_to_standard_error(parlour):
     options = ["--solver", "tabu", "--seed", "0", "--log", "debug", "--json"]
     output, log = in_new_process(ROOT / "parlour.py", "solve", "puzzle", *options).communicate()
     assert json.loads(output)["score"] == 0
-    assert sum("→" in line for line in log.splitlines()) == 12
+    assert sum(" -> row " in line for line in log.splitlines()) == 12
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no SIGINT to send")

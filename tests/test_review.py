@@ -26,7 +26,7 @@ def test_grades_follow_the_share_of_the_distance_to_par():
 
 
 def test_in_queens_any_loss_is_a_mistake():
-    graded = review(game_named("queens").new("lesson"), [{"column": 0, "row": 0}, {"column": 1, "row": 0}])
+    graded = review(game_named("queens").new("empty-8"), [{"column": 0, "row": 0}, {"column": 1, "row": 0}])
     assert {step.grade for step in graded.steps if step.loss.low} == {Grade.MISTAKE}
 
 

@@ -41,6 +41,8 @@ def prepare_optimum(round_: Round) -> None:
 
     def solve_and_save(report: Report) -> None:
         best = solve(round_.instance, watch=report)
+        if not report(best):  # the server is stopping; the claim will lapse, and the solve start afresh
+            return
         found = {"solver": best.solver, "plan": list(best.plan), "score": best.score, "bound": best.bound}
         with writing() as session:
             session.execute(update(Round).filter_by(id=round_.id).values(optimum=found))

@@ -56,6 +56,7 @@ def _serve(address: str, port: int, first_page: str) -> None:
     arguments = ["run", str(APP), *(f"--{name}={value}" for name, value in options.items())]
     with cli.main.make_context("streamlit", arguments) as context, suppress(KeyboardInterrupt):
         cli.main.invoke(context)
+    os._exit(0)  # everything is saved, and a thread that is compiling a solver cannot be interrupted
 
 
 def _open_when_ready(port: int, page: str) -> None:

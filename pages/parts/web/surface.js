@@ -2,6 +2,7 @@
 import { morph } from "./morph.js";
 import { Outbox } from "./outbox.js";
 
+const GIVE_WAY_MS = 8000;
 const outboxes = new Map(); // by name, so that unsent moves outlive a remount
 const mounted = new WeakMap();
 
@@ -79,7 +80,9 @@ class Surface {
 
   tick() {
     const now = performance.now();
-    if (this.pollMs && !document.hidden && now - this.lastHeard >= this.pollMs) {
+    // A rerun asked for just as another ends can swallow that one's repaint, so polls give way for a while.
+    const idle = document.querySelector('[data-test-script-state="notRunning"]');
+    if (this.pollMs && !document.hidden && now - this.lastHeard >= this.pollMs + (idle ? 0 : GIVE_WAY_MS)) {
       this.lastHeard = now;
       this.outbox.poll();
     }

@@ -35,7 +35,7 @@ def show(instance: Management, plans: Mapping[str, Plan]) -> None:
         title: {who: list(map(measure, states[who])) for who in plans} for title, measure in measures.items()
     }
     figures.curves(series, _("Turn"))
-    show_timeline({who: [_cell(instance, turn) for turn in played] for who, played in turns.items()})
+    show_timeline({who: [turn_cell(instance, turn) for turn in played] for who, played in turns.items()})
     books = {who: accounts(instance, plan) for who, plan in plans.items()}
     html = render(
         "boards/management/accounts.html",
@@ -47,7 +47,7 @@ def show(instance: Management, plans: Mapping[str, Plan]) -> None:
     surface("accounts", html)
 
 
-def _cell(instance: Management, turn: Turn) -> Cell:
+def turn_cell(instance: Management, turn: Turn) -> Cell:
     step, caption = turn.step, ""
     if step["do"] == "hire":
         caption = "{}+{}".format(*rules.hired(step))

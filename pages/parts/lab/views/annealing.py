@@ -8,7 +8,7 @@ from markupsafe import Markup
 from core.games.management import rules
 from core.games.management.annealing import Settings
 from core.i18n import N_, _
-from pages.parts.boards.management.overlay import _cell as turn_cell
+from pages.parts.boards.management.overlay import turn_cell
 from pages.parts.lab.charts import Curve, bar_chart, line_chart
 from pages.parts.lab.views.contract import Shot, Values, View
 from pages.parts.web.templates import render
