@@ -22,12 +22,12 @@ AIM_AT_WASTE = 0.75  # the chance that the window is put over a cell of unused r
 REROUTE = 0.17  # the chance that the lanes through the window may move too
 MARGIN = 1  # of the site, round the cleared shops
 ORDER_NOISE = 0.5  # shops are tried in order of appeal, each cut by up to this share
-RIVALS = 3  # so many shops that fit compete for each placement
+RIVALS = 2  # so many shops that fit compete for each placement
 RIVAL_NOISE = 4.0
 SIZE_CREDIT = 0.65  # against a rival's cost, for each cell of its width and height
 APPEAL_CREDIT = 0.13  # and for each unit of its appeal
 LONGEST_LANE = 7
-HOPE = 1.05  # the most weight that a cell of room is expected to bring
+HOPE = 1.04  # how much denser in weight than the cleared shops, or the usual, new ones may prove
 
 MOVE = np.dtype(
     [
@@ -35,9 +35,11 @@ MOVE = np.dtype(
         ("kept", np.uint8, MAX_SHOPS),
         ("weight", np.float64, MAX_SHOPS),  # what the search takes a shop to be worth, about 1 a cell
         ("gain", np.float64),  # in weight, so far
+        ("hope", np.float64),  # the most weight that a cell of the site is expected to bring
         ("pool_size", np.int64),
         ("pool", np.int64, MAX_SHOPS),  # the shops yet to try; the next is last
         ("priority", np.float64, MAX_SHOPS),  # by place in the pool
+        ("rivals", np.int64, RIVALS),
         ("lifted_count", np.int64),
         ("lifted", np.int64, MAX_SHOPS),  # the door cells that await a lane
     ],
@@ -50,7 +52,7 @@ def ruin(lot: Record, layout: Record, site: Record, move: Record, router: Record
     """Clear the shops under a random window, and make the site their surroundings."""
     left, top, right, bottom = _window(lot, layout, move, router.chance)
     site.left, site.top, site.right, site.bottom = left, top, right, bottom
-    move.gain, move.pool_size, move.lifted_count = 0.0, 0, 0
+    move.gain, move.pool_size, cleared = 0.0, 0, 0
     for shop in range(lot.shops):
         if layout.spots[shop, TURN] != UNPLACED:
             spot = spot_in(lot, layout.spots, shop)
@@ -62,11 +64,13 @@ def ruin(lot: Record, layout: Record, site: Record, move: Record, router: Record
             disconnect(layout, door_of(spot))
             demolish(lot, layout, shop)
             move.gain -= move.weight[shop]
+            cleared += lot.area[shop]
         _enlist(move, shop, _appeal(lot, move, shop) * (1 - ORDER_NOISE * uniform(router.chance)))
-    site.effort += move.pool_size**2 // 16
+    move.hope = HOPE * max(-move.gain / max(cleared, 1), 1.0)
+    site.effort += move.pool_size**2 // 16  # for sorting
     if uniform(router.chance) < REROUTE:
         _lift_lanes(lot, layout, site, move)
-    margin = MAX_SIDE if site.whole else MARGIN
+    margin = MAX_SIDE if site.everywhere else MARGIN
     site.left, site.right = max(site.left - margin, 0), min(site.right + margin, lot.width)
     site.top, site.bottom = max(site.top - margin, 0), min(site.bottom + margin, lot.height)
 
@@ -75,19 +79,19 @@ def ruin(lot: Record, layout: Record, site: Record, move: Record, router: Record
 def recreate(lot: Record, layout: Record, site: Record, move: Record, router: Record, needed: float) -> bool:
     """Fill the site. If it gives up, for a door shut in or too little gain, the layout is spoilt."""
     measure(lot, layout, site)
-    while move.pool_size and move.gain + HOPE * site.cells >= needed:
+    while move.pool_size and move.gain + move.hope * site.cells >= needed:
         spot = _next_spot(lot, layout, site, move, router.chance)
         if spot.shop == UNPLACED:
             break
         build(lot, layout, spot)
         if not relay_lanes(lot, layout, site, move, router):
             return False
-        if connect(lot, layout, router, door_of(spot), ANY_LENGTH if site.whole else LONGEST_LANE):
+        if connect(lot, layout, router, door_of(spot), ANY_LENGTH if site.everywhere else LONGEST_LANE):
             move.gain += move.weight[spot.shop]
         else:
             demolish(lot, layout, spot.shop)
         measure(lot, layout, site)
-    return relay_lanes(lot, layout, site, move, router) and move.gain + HOPE * site.cells >= needed
+    return relay_lanes(lot, layout, site, move, router) and move.gain + move.hope * site.cells >= needed
 
 
 @kernel
@@ -111,10 +115,8 @@ def _window(lot: Record, layout: Record, move: Record, chance: np.ndarray) -> tu
     while tries and not has(layout.room, x, y):
         x, y, tries = below(chance, lot.width), below(chance, lot.height), tries - 1
     least = (move.reach + 1) // 4 + 1
-    width, height = (
-        least + below(chance, move.reach - least + 1),
-        least + below(chance, move.reach - least + 1),
-    )
+    width = least + below(chance, move.reach - least + 1)
+    height = least + below(chance, move.reach - least + 1)
     left, top = x - below(chance, width), y - below(chance, height)
     return left, top, left + width, top + height
 
@@ -172,13 +174,14 @@ def _next_spot(lot: Record, layout: Record, site: Record, move: Record, chance: 
         cost, spot = snuggest(lot, layout, site, chance, shop)
         if cost == NO_SPOT:
             continue
+        move.rivals[rivals] = shop
         rivals += 1
         cost += RIVAL_NOISE * uniform(chance)
         cost -= SIZE_CREDIT * (spot.width + spot.height) + APPEAL_CREDIT * _appeal(lot, move, shop)
-        loser = best.shop if cost < least else shop
         if cost < least:
             least, best = cost, spot
-        if loser != UNPLACED:
-            move.pool[move.pool_size] = loser
+    for rival in range(rivals - 1, -1, -1):
+        if move.rivals[rival] != best.shop:
+            move.pool[move.pool_size] = move.rivals[rival]
             move.pool_size += 1
     return best

@@ -8,7 +8,6 @@ A layout is `spots`: by shop, its x, y and turn, which is UNPLACED for a shop le
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from core.game import Plan
 from core.games.ramen.grid import grid_of
@@ -128,12 +127,6 @@ def facing(row: Row, door_x: int) -> Row:
     if door_x < 0:
         return row << 1
     return row >> door_x if door_x < MAX_SIDE else EMPTY
-
-
-@inlined
-def lowest(row: Row) -> int:
-    """The place of the lowest bit."""
-    return whole(trailing_zeros(row))
 
 
 @inlined

@@ -42,14 +42,15 @@ from core.games.ramen.snug import SITE
 from core.kernels import inlined, kernel
 from core.search import Progress, Request
 
-HOT, WARM, COLD = 0.56, 0.42, 0.24  # temperatures, in weight for each cell of a typical shop's side
+HOT, WARM, COLD = 0.5, 0.42, 0.24  # temperatures, in weight for each cell of a typical shop's side
+FEW_SHOPS_HEAT = 7.0  # over the number of shops, added to HOT: a small lot soon recovers from a melt
 FIRST_COOLING = 20  # moves for each shop
 COOLING_GROWTH = 1.3
 PERIOD = 64  # moves between changes of the temperature and the weights
 SIZE_POWER = 0.08  # a shop weighs its worth × (its area over a large shop's) to this power
 LARGE_SHOP = 1.25  # times the typical area
 NEGLECT_BONUS = 0.25  # the most that a shop left out gains, as a share of its area
-NEGLECT_RATE = 0.008  # how far the bonus moves towards that, or towards 0, in each period
+NEGLECT_RATE = 0.4  # over the number of shops, how far the bonus moves towards that or 0 in a period
 FADE = 0.6  # the share of both that is gone when a cooling ends
 LANE_PENALTY = 0.6
 OUTLINE_PENALTY = 0.085
@@ -158,7 +159,7 @@ def _anneal(
     while site.effort < effort:
         if schedule.moves % PERIOD == 0:
             _cool(lot, layouts, move, schedule)
-        site.whole = schedule.moves == 0 or uniform(router.chance) < WHOLE_LOT
+        site.everywhere = schedule.moves == 0 or uniform(router.chance) < WHOLE_LOT
         site.effort += MOVE_EFFORT + lot.shops
         schedule.moves += 1
         needed = schedule.temperature * np.log(1 - uniform(router.chance))
@@ -187,12 +188,12 @@ def _cool(lot: Record, layouts: np.ndarray, move: Record, schedule: Record) -> N
             copy(lot, layouts[BEST], current)
             copy(lot, current, layouts[TRIAL])
     done = (schedule.moves - schedule.cooling_start) / schedule.cooling_length
-    start = WARM if schedule.coolings % 2 else HOT
+    start = WARM if schedule.coolings % 2 else HOT + FEW_SHOPS_HEAT / lot.shops
     schedule.temperature = schedule.side * (start + (COLD - start) * done)
     schedule.outline = _outline(lot, current)
     for shop in range(lot.shops):
         aim = NEGLECT_BONUS * lot.area[shop] if current.spots[shop, TURN] == UNPLACED else 0.0
-        schedule.for_neglect[shop] += NEGLECT_RATE * (aim - schedule.for_neglect[shop])
+        schedule.for_neglect[shop] += NEGLECT_RATE / lot.shops * (aim - schedule.for_neglect[shop])
         extra = schedule.for_size[shop] + schedule.for_neglect[shop]
         move.weight[shop] = schedule.plain[shop] + (1 - FADE * done) * extra
 

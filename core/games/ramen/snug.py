@@ -13,14 +13,14 @@ from core.games.ramen.packed import (
     Spot,
     count_cells,
     facing,
-    lowest,
     span,
     spot_at,
     whole,
 )
 from core.kernels import inlined, kernel
+from core.simd import trailing_zeros
 
-NEAR = 4  # a door may be this many cells from a lane or the street, except on a `whole` site
+NEAR = 4  # a door may be this many cells from a lane or the street, except on a site that is the whole lot
 # A spot's cost counts the edges of the shop that face open room, and then:
 SLIVER_COST = 0.75  # more for such an edge, if the gap is one cell wide
 LANE_COST = 1.0  # for each cell of lane that the door seems to need
@@ -33,17 +33,13 @@ SITE = np.dtype(
         ("right", np.int64),  # exclusive, as is the bottom
         ("top", np.int64),
         ("bottom", np.int64),
-        ("whole", np.bool_),  # the site is the whole lot, and lanes may be of any length
+        ("everywhere", np.bool_),  # the site is the whole lot, and lanes may be of any length
         ("effort", np.int64),  # rows scanned, by which the work is cut into slices
         ("cells", np.int64),  # of room
         ("widest", np.int64),  # how far `runs` is filled in
         ("promised", np.uint64, ROWS),  # doors whose lanes have been lifted, and will be laid again
         ("runs", np.uint64, (MAX_SIDE + 1, ROWS)),  # by width, the cells that start so long a run of room
-        (
-            "near",
-            np.uint64,
-            (NEAR + 1, ROWS),
-        ),  # by distance, the free cells that near to a lane or the street
+        ("near", np.uint64, (NEAR + 1, ROWS)),  # by distance, the free cells so near a lane or the street
         ("run_rows", np.uint64, MAX_SIDE + 1),  # by width, a bit for each row that has such a run
         ("fits", np.uint64, ROWS),  # top-left cells for the shape in hand
     ],
@@ -70,7 +66,7 @@ def measure(lot: Record, layout: Record, site: Record) -> None:
             reached = here | here << 1 | here >> 1 | above | below | lot.ring[y]
             site.near[distance + 1, y] = reached & layout.room[y] | here
             above, here = here, below
-    if site.whole:
+    if site.everywhere:
         for y in range(top, bottom):
             site.near[NEAR, y] |= layout.room[y]
 
@@ -83,11 +79,11 @@ def snuggest(lot: Record, layout: Record, site: Record, chance: np.ndarray, shop
         shape = spot_at(lot, shop, turn, 0, 0)
         rows = found = _find_fits(site, shape)
         while rows:
-            y = lowest(rows)
+            y = trailing_zeros(rows)
             rows &= rows - ONE
             corners = _corners(site, y, found)
             while corners:
-                spot = spot_at(lot, shop, turn, lowest(corners), y)
+                spot = spot_at(lot, shop, turn, trailing_zeros(corners), y)
                 corners &= corners - ONE
                 cost = _cost(layout, site, spot)
                 if cost < least and (cost := cost + SPOT_NOISE * uniform(chance)) < least:
@@ -115,7 +111,7 @@ def _find_fits(site: Record, shape: Spot) -> Row:
     for _ in range(shape.height - 1):
         rows &= rows >> 1
     while rows:
-        y = lowest(rows)
+        y = trailing_zeros(rows)
         rows &= rows - ONE
         fits = facing(site.near[NEAR, y + shape.door_y], shape.door_x)
         for row in range(y, y + shape.height):
