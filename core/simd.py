@@ -25,10 +25,10 @@ def storage(lane: type[np.unsignedinteger], lanes: int) -> np.dtype:
     return np.dtype([("lanes", lane, lanes)], align=True)
 
 
-def aligned_record(fields: np.dtype) -> Any:
-    """An uninitialised record that starts on a cache line. Alignment is only a matter of speed."""
+def aligned(fields: np.dtype) -> np.ndarray:
+    """An array of one uninitialised record that starts on a cache line, which only matters for speed."""
     memory = np.empty(fields.itemsize + ALIGNMENT, np.uint8)
-    return np.ndarray(1, fields, memory, -memory.__array_interface__["data"][0] % ALIGNMENT)[0]
+    return np.ndarray(1, fields, memory, -memory.__array_interface__["data"][0] % ALIGNMENT)
 
 
 class _VectorType(types.Type):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from core.kernels import ROOT, kernel
 from core.simd import (
     ALIGNMENT,
-    aligned_record,
+    aligned,
     any_set,
     band,
     count_set,
@@ -85,6 +85,6 @@ def test_the_operations_also_work_without_this_processor_s_extensions():
 
 def test_a_record_starts_on_a_cache_line():
     for count in range(4, 40, 4):
-        record = aligned_record(storage(np.uint16, count))
+        record = aligned(storage(np.uint16, count))[0]
         assert record["lanes"].ctypes.data % ALIGNMENT == 0
         assert len(record["lanes"]) == count

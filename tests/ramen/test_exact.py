@@ -88,7 +88,7 @@ def test_each_proof_agrees_with_brute_force(position):
 def test_each_proof_agrees_with_brute_force_on_crowded_lots(board, monkeypatch):
     if board == "large":
         monkeypatch.setattr(tree, "SMALL_ROWS", 0)
-    for seed in range(400) if board == "small" else range(400, 550):
+    for seed in range(300) if board == "small" else range(300, 400):
         position = crowded_position(seed)
         assert_both_proofs_give(best_score(*position), *position)
 

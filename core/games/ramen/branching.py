@@ -12,8 +12,9 @@ NODE_WORK = 8
 
 
 @kernel
-def explore(tree: Record, work: int) -> bool:
+def explore(memory: np.ndarray, work: int) -> bool:
     """Search on for about that much work. True once the tree is exhausted."""
+    tree = memory[0]  # an array is much quicker to pass from Python than its one record
     until = tree.work + work
     while tree.depth >= 0 and tree.work < until:
         tree.work += NODE_WORK

@@ -44,7 +44,6 @@ from core.search import Progress, Request
 # In the kernels' units of work.
 SLICE = 600_000  # a few milliseconds, like the heuristic's longest slice
 FIRST_ROUND = 50_000  # its slices start short and grow by about this much
-HEAD_START = 300_000  # enough for most easy lots, which then need nothing else set up
 WITHIN_REACH = 10**10  # about a minute
 
 HANDFUL = 7  # of shops left to place; largest-first is then the quickest
@@ -72,12 +71,13 @@ def search(request: Request[Ramen]) -> Iterator[Progress]:
 
 def _slices(request: Request[Ramen], remainder: Remainder, standing: Standing) -> Iterator[None]:
     """Work on without end, pausing every few milliseconds."""
+    # Most easy lots end in the first slice, so nothing else is set up before it.
     largest_first = cache(lambda: LargestFirst(remainder, standing))
     pincer = cache(lambda: Pincer(remainder, standing))
     if len(remainder.shops) <= HANDFUL:
-        largest_first().advance(HEAD_START)
+        largest_first().advance(SLICE)
     else:
-        pincer().advance(HEAD_START)
+        pincer().advance(SLICE)
     yield
     heuristic = improve(request)
     for number in count(1):

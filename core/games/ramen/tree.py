@@ -11,7 +11,7 @@ from core.games.ramen.branching import explore, knapsack_table
 from core.games.ramen.instance import Ramen, Shape, Step
 from core.games.ramen.records import LARGE_BOARD, NO_SHOP, NOTHING_YET, SMALL_BOARD, TURNS, tree_type
 from core.games.ramen.rules import place
-from core.simd import aligned_record
+from core.simd import aligned
 
 SMALL_ROWS, SMALL_COLUMNS = 32, 16
 FORECAST_DEPTH = 4
@@ -90,7 +90,8 @@ class Tree:
         small = rows <= SMALL_ROWS and columns <= SMALL_COLUMNS
         self.board = SMALL_BOARD if small else LARGE_BOARD
         self.unit_cost = 1 if small else LARGE_BOARD_COST
-        self.record = aligned_record(tree_type(self.board))
+        self.memory = aligned(tree_type(self.board))
+        self.record = self.memory[0]
         self._describe_shops()
         self._describe_lot()
 
@@ -117,7 +118,7 @@ class Tree:
         """Whether the search has ended, and the work that this slice took."""
         record = self.record
         record["best"], record["least_area"], record["work"] = best, least_area, 0
-        ended = explore(record, work // self.unit_cost + 1)
+        ended = explore(self.memory, work // self.unit_cost + 1)
         return ended, int(record["work"]) * self.unit_cost
 
     @property
