@@ -28,7 +28,9 @@ def run(options: Options) -> Iterator[Row]:
         yield from _rows(f"Ramen, {case['name']}", instance, seconds, peers, case["best"])
     for shops in FRESH_SIZES:
         instance = random_hall(options.seed + shops, large_hall(shops))
-        yield from _rows(f"Ramen, {shops} fresh shops, {instance.rotations}-way", instance, seconds, {}, None)
+        yield from _rows(
+            f"Ramen, {shops} fresh shops, rotations {instance.rotations}", instance, seconds, {}, None
+        )
 
 
 def _rows(
