@@ -9,6 +9,8 @@ from pages.parts.web.guard import fragment
 
 st.title(_("The six-seat table"), anchor=False)
 saved = tables.latest_alone(visitor.device())
+if saved:
+    fragment(play_bots)()
 with st.expander(_("New table"), expanded=saved is None):
     st.text(
         _(
@@ -19,5 +21,3 @@ with st.expander(_("New table"), expanded=saved is None):
     if st.button(_("Take a seat"), type="primary"):
         tables.start_alone(visitor.device(), terms)
         st.switch_page("pages/table.py")
-if saved:
-    fragment(play_bots)()

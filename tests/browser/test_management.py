@@ -23,7 +23,7 @@ def test_classic_by_hand_then_optimize(visit):
     expect(player.verdict("best")).to_have_text("2256")
     expect(player.verdict("you")).to_have_text("2244")
     expect(player.verdict("gap")).to_have_text("12")
-    player.sees("Net worth").sees("Settlement: MQ accounting")
+    player.sees("Net worth").sees("MQ accounting")
     expect(player.page.locator(".timeline li")).to_have_count(35)
     player.press("Back to my game").sees("Final score")
 

@@ -122,5 +122,4 @@ def _walk(instance: Instance, plan: Plan, graded: Review) -> None:
         for who, steps in (("you", plan), ("best", best))
     ]
     why = reason(instance, plan, step) if step and step.loss.low else None
-    better = game.describe(instance, step.better) if step and why else None
-    surface("walk", render("play/walk.html", sides=sides, step=step, why=why, better=better, grades=GRADES))
+    surface("walk", render("play/walk.html", sides=sides, step=step, why=why, grades=GRADES))

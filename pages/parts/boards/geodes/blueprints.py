@@ -37,7 +37,7 @@ def blueprints() -> None:
     with st.expander(_("Solve your own blueprints"), icon=":material/content_paste:"):
         with st.form("blueprints-form", border=False):
             text = st.text_area(_("Blueprint text"), placeholder=EXAMPLE)
-            file = st.file_uploader(_("Or a file of it"))
+            file = st.file_uploader(_("Or upload a file"))
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 minutes = st.number_input(_("Minutes"), 1, MAX_MINUTES, USUAL_MINUTES, width=150)
                 submitted = st.form_submit_button(_("Solve"))

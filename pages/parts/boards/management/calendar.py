@@ -25,7 +25,7 @@ def events(instance: Management, day: Day) -> tuple[Event, ...]:
         found.append(Event(N_("Windfall"), "good", "redeem", number(-day.fee, signed=True)))
     for product, units in zip(instance.products, day.spoil, strict=True):
         if units:
-            found.append(Event(N_("Spoils"), "bad", "delete", f"{units} {product.name}"))
+            found.append(Event(N_("Spoilage"), "bad", "delete", f"{units} {product.name}"))
     changes = {
         market.product: demand.price - market.price
         for market, demand in zip(instance.markets, day.demand, strict=True)
