@@ -57,7 +57,7 @@ def _beside_cp_sat(quick: bool) -> Row:
         f"proven in {duration(geometric_mean(ours))}: {ratio:,.0f}× faster",
         f"CP-SAT {duration(geometric_mean(theirs))}" + (f", {unproven} not proven" if unproven else ""),
         "2,000× faster",
-        ratio >= 2000,
+        None if quick else ratio >= 2000,
     )
 
 
@@ -87,7 +87,7 @@ def _big_halls(seeds: range, seconds: float) -> Row:
         f"Ramen, {len(results)} fresh halls of 14–16 shops, up to 20 × 16",
         f"{proven} proven within {seconds:g} s; median {duration(typical)}",
         target="three in four proven",
-        met=4 * proven >= 3 * len(results),
+        met=4 * proven >= 3 * len(results) if seconds == Budget.seconds else None,
     )
 
 

@@ -44,10 +44,11 @@ from core.search import Progress, Request
 # In the kernels' units of work.
 SLICE = 600_000  # a few milliseconds, like the heuristic's longest slice
 FIRST_ROUND = 50_000  # its slices start short and grow by about this much
-WITHIN_REACH = 10**10  # about a minute
+SOON = 10**9  # several seconds
+WITHIN_REACH = 10**10
 
 HANDFUL = 7  # of shops left to place; largest-first is then the quickest
-FEW_SHOPS = 16  # with no more, a proof may come whatever the forecasts say
+FEW_SHOPS = 16  # with more, the forecasts are too hopeful and the heuristic has more to find
 
 
 def search(request: Request[Ramen]) -> Iterator[Progress]:
@@ -92,11 +93,15 @@ def _slices(request: Request[Ramen], remainder: Remainder, standing: Standing) -
 
 def _shares(largest_first: LargestFirst, pincer: Pincer, shops: int) -> tuple[float, float]:
     """The time for each proof, as a multiple of the heuristic's."""
-    if pincer.can_end_within(WITHIN_REACH):
+    few = shops <= FEW_SHOPS
+    reach = WITHIN_REACH if few else SOON
+    if pincer.can_end_within(reach):
         return 10 if largest_first.work_left() < 2 * pincer.spent else 0.5, 10
-    if largest_first.work_left() < WITHIN_REACH:
+    if largest_first.work_left() < reach:
         return 5, 2
-    return (1, 1) if shops <= FEW_SHOPS else (0.02, 0.05)
+    if few:
+        return 1, 1
+    return 0.02, 0.5 if pincer.can_end_within(WITHIN_REACH) else 0.05
 
 
 def _take(request: Request[Ramen], remainder: Remainder, standing: Standing, progress: Progress) -> None:

@@ -26,6 +26,8 @@ class Kind(NamedTuple):
 
 
 class Remainder:
+    """The floor and the shops that the kept steps leave. `cells` holds the free, ring and door cells."""
+
     def __init__(self, instance: Ramen, keep: Plan) -> None:
         self.instance = instance
         self.cells = np.zeros((3, instance.height, instance.width), bool)
@@ -103,6 +105,7 @@ class Tree:
         record["nodes"][0] = self.root
 
     def sweep_first_half(self) -> None:
+        """Half the free cells, rounded down, so that the upside-down tree's half never meets it."""
         order = np.cumsum(self.free).reshape(self.free.shape)
         self.record["half"] = self._packed(self.free & (order <= self.remainder.room // 2))
 
