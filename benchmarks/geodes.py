@@ -14,7 +14,7 @@ from random import Random
 from statistics import median
 
 from benchmarks.measure import Options, Row, duration, timed
-from core.games.geodes.batch import Batch
+from core.games.geodes.exact.batch import Batch
 from core.games.geodes.game import GAME
 from core.games.geodes.instance import MAX_MINUTES, Blueprint, Geodes, Step
 from core.solve import solve

@@ -13,7 +13,8 @@ from typing import Any
 from benchmarks.measure import Options, Row, duration, timed
 from benchmarks.peers import management_cpsat, management_didppy
 from core.errors import IllegalStep
-from core.games.management import rules, shelf
+from core.games.management import rules
+from core.games.management.exact import shelf
 from core.games.management.instance import WAIT, Management
 from core.games.management.presets import CLASSIC, deal
 from core.review import review

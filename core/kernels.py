@@ -16,7 +16,7 @@ from core import clock
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 ROOT = Path(__file__).parent.parent
-KERNEL_IMPORT = re.compile(rb"^from (core\.(?:games\.\w+\.\w+|simd|chance)) import", re.MULTILINE)
+KERNEL_IMPORT = re.compile(rb"^from (core\.(?:games\.[\w.]+|simd|chance)) import", re.MULTILINE)
 
 
 def kernel(function: Function) -> Function:

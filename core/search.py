@@ -1,6 +1,6 @@
 """What a solver is.
 
-A solver is a module in its game's folder with a generator `search(request)`, and optionally a
+A solver is a module or package in its game's folder with a generator `search(request)`, and optionally a
 `Settings` model. It works in slices of a few milliseconds and yields a Progress after each.
 `core.solve` keeps the clock, referees the plans and simply stops asking when time is up. The
 generator returns when it has nothing left to do. In a game where a partial plan has no score, the

@@ -7,7 +7,7 @@ import pytest
 
 from core.errors import InvalidInput
 from core.games import NAMES, game_named, instance_from
-from core.games.management import shelf
+from core.games.management.exact import shelf
 from core.moves import Move
 from core.race import MAX_SECONDS, MAX_SEEDS, Lane, Race, Spread
 from core.search import TRACE, Frame, log

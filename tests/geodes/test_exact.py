@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.games import instance_from
-from core.games.geodes import batch, best_first
-from core.games.geodes.batch import Batch
+from core.games.geodes.exact import batch, best_first
+from core.games.geodes.exact.batch import Batch
 from core.games.geodes.game import GAME
 from core.games.geodes.instance import MAX_COST, MAX_MINUTES, Blueprint, Geodes
 from core.review import review

@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.games.management import exact, layout, outlook, prices, rules, shelf, table
-from core.games.management.beam import Effort
-from core.games.management.best_first import Try
+from core.games.management import exact, rules
+from core.games.management.exact import layout, outlook, prices, shelf, table
+from core.games.management.exact.beam import Effort
+from core.games.management.exact.best_first import Try
 from core.games.management.instance import MAX_AIDS, MAX_MONEY, MAX_UNITS, WAIT, Management
 from core.games.management.presets import CLASSIC, MARKET, deal
 from core.search import Request

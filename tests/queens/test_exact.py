@@ -7,12 +7,12 @@ from hypothesis import given
 from core.games import instance_from
 from core.games.queens import rules
 from core.games.queens.board import NO_BOARD, board_for
-from core.games.queens.candidates import ROW, list_cells, plant
 from core.games.queens.exact import staircase
+from core.games.queens.exact.candidates import ROW, list_cells, plant
+from core.games.queens.exact.repair import start_walk, walk_on
+from core.games.queens.exact.sprint import LEVELS, sprint
+from core.games.queens.exact.tree import EXHAUSTED, FOUND, PAUSED, explore, restart
 from core.games.queens.instance import MAX_SIZE, Queens
-from core.games.queens.repair import start_walk, walk_on
-from core.games.queens.sprint import LEVELS, sprint
-from core.games.queens.tree import EXHAUSTED, FOUND, PAUSED, explore, restart
 from core.review import review
 from core.solve import Budget, solve
 from tests.queens.oracle import best_boards, cells, pairs, position, positions, steps

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from core.game import Game, Outcome
-from core.games.geodes import advice, rules
+from core.games.geodes import reasons, rules
 from core.games.geodes.instance import USUAL_MINUTES, Geodes, Kind, Step
 from core.games.geodes.presets import PRESETS
 from core.games.geodes.text import puzzle_totals, read_blueprints
@@ -40,10 +40,10 @@ class GeodesGame(Game[Geodes, Step]):
         return len(plan) >= instance.minutes
 
     def describe(self, instance: Geodes, step: Step) -> str:
-        return _(advice.STEP_NAMES[step])
+        return _(reasons.STEP_NAMES[step])
 
     def explain(self, instance: Geodes, before: Sequence[Step], step: Step, better: Step) -> str:
-        return advice.explain(instance, before, step, better)
+        return reasons.explain(instance, before, step, better)
 
     def steps_for(self, instance: Geodes, plan: Sequence[Step], wish: Any) -> list[Step]:
         if not isinstance(wish, dict):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from core.game import Game, Outcome
-from core.games.management import explain, offers, rules
+from core.games.management import offers, reasons, rules
 from core.games.management.describe import describe
 from core.games.management.instance import STEP_TYPE, WAIT, Management, Step
 from core.games.management.presets import PRESETS
@@ -33,7 +33,7 @@ class ManagementGame(Game[Management, Step]):
         return describe(step)
 
     def explain(self, instance: Management, before: Sequence[Step], step: Step, better: Step) -> str:
-        return explain.reason(instance, rules.state_after(instance, before), step, better)
+        return reasons.reason(instance, rules.state_after(instance, before), step, better)
 
     def steps_for(self, instance: Management, plan: Sequence[Step], wish: Any) -> list[Step]:
         return [offers.preview(instance, rules.state_after(instance, plan), wish).step]

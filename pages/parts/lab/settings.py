@@ -36,7 +36,7 @@ def choose_settings(bench: Bench, moves: Sequence[Move]) -> None:
 
 
 def _widget(view: View, field: FieldInfo, **common: Any) -> Any:
-    label, hint = _(field.title or ""), _(field.description or "")
+    label, hint = (_(text) if text else "" for text in (field.title, field.description))
     if field.annotation is bool:
         switched_on = st.toggle(label, **common)
         st.caption(hint)

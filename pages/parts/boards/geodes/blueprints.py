@@ -58,7 +58,7 @@ def _submit(content: bytes, minutes: int) -> Pasted:
 
 
 def _solve_all(instances: Sequence[Geodes], report: Report) -> list[tuple[int | None, int]]:
-    from core.games.geodes.batch import Batch  # numba stays out of the first page
+    from core.games.geodes.exact.batch import Batch  # numba stays out of the first page
 
     batch = Batch([instance.blueprint for instance in instances], instances[0].minutes)
     deadline = clock.now() + MAX_SECONDS

@@ -25,7 +25,7 @@ class AnnealingView(View):
         N_("A sound schedule"): {},
         N_("The original's settings"): {"schedule": "original"},
     }
-    option_titles: ClassVar[Mapping[str, str]] = {"sound": N_("Sound"), "original": N_("Original")}
+    option_titles: ClassVar[Mapping[str, str]] = {"sound": N_("Well-tuned"), "original": N_("Original")}
     pace = 8
 
     def draw(self, shot: Shot) -> Markup:

@@ -13,16 +13,17 @@ large, a price on stock gives the bound instead (prices.py). Each module says wh
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from core.games.management import rules, shelf
-from core.games.management.beam import Effort, sweep
-from core.games.management.best_first import Try, best_first
-from core.games.management.company import Finding, company_of
+from core.games.management import rules
+from core.games.management.exact import shelf
+from core.games.management.exact.beam import Effort, sweep
+from core.games.management.exact.best_first import Try, best_first
+from core.games.management.exact.company import Finding, company_of
+from core.games.management.exact.moves import WAIT, Move
+from core.games.management.exact.outlook import Outlook
+from core.games.management.exact.steps import plan_of, wishes_of
+from core.games.management.exact.table import Table
+from core.games.management.exact.terms import UNLIMITED, Record, Terms, stock_caps, terms_of
 from core.games.management.instance import Management
-from core.games.management.moves import WAIT, Move
-from core.games.management.outlook import Outlook
-from core.games.management.steps import plan_of, wishes_of
-from core.games.management.table import Table
-from core.games.management.terms import UNLIMITED, Record, Terms, stock_caps, terms_of
 from core.i18n import _
 from core.search import Progress, Request, log
 
@@ -93,7 +94,9 @@ class _Hunt:
 
     def with_prices(self, terms: Terms, work: int, schedule: Schedule) -> Iterator[Progress]:
         if not self.proven:
-            from core.games.management.prices import price_stock  # seldom needed, so kept out of start-up
+            from core.games.management.exact.prices import (
+                price_stock,  # seldom needed, so kept out of start-up
+            )
 
             outlook = yield from price_stock(terms, self.start, self.caps, work)
             yield from self._follow(terms, outlook, schedule)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.games.management.terms import UNLIMITED, Record, Terms, best_sale, record_type
+from core.games.management.exact.terms import UNLIMITED, Record, Terms, best_sale, record_type
 from core.kernels import inlined
 
 WAIT, HIRE, BUY, SELL, RESEARCH = range(5)

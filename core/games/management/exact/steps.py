@@ -8,8 +8,8 @@ import numpy as np
 
 from core.errors import IllegalStep
 from core.games.management import rules
+from core.games.management.exact.moves import BUY, HIRE, RESEARCH, SELL, WAIT, Move
 from core.games.management.instance import Management, Step
-from core.games.management.moves import BUY, HIRE, RESEARCH, SELL, WAIT, Move
 
 
 def wishes_of(instance: Management, near: Sequence[Step]) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Simulated annealing with restarts, after Nully00/ManagementGameSimulatedAnnealing.
 
-A candidate is one wish a turn (annealing_genes.py), and starts as "hire 1" in every turn. Each try
-makes a move (annealing_moves.py) and accepts it by the Metropolis rule; then the temperature is
+A candidate is one wish a turn (genes.py), and starts as "hire 1" in every turn. Each try
+makes a move (moves.py) and accepts it by the Metropolis rule; then the temperature is
 multiplied by the cooling factor. An iteration is one try.
 
 A try replays only from the first turn changed until staff, chips and stock are again as they were.
@@ -26,7 +26,7 @@ import numpy as np
 from pydantic import Field
 
 from core.chance import generator, uniform
-from core.games.management.annealing_genes import (
+from core.games.management.annealing.genes import (
     ACTION,
     AMOUNT,
     CASH,
@@ -42,7 +42,7 @@ from core.games.management.annealing_genes import (
     settled,
     trail_after,
 )
-from core.games.management.annealing_moves import Choices, change_one_turn, rework
+from core.games.management.annealing.moves import Choices, change_one_turn, rework
 from core.games.management.instance import Management
 from core.i18n import N_
 from core.kernels import inlined, lean_kernel
@@ -68,7 +68,7 @@ class Settings(Model):
         ),
     ] = "sound"
     restarts: Annotated[
-        int, Field(ge=1, le=1000, title=N_("Restarts"), description=N_("How often to start afresh."))
+        int, Field(ge=1, le=1000, title=N_("Restarts"), description=N_("How many times to start afresh."))
     ] = 10
     tries: Annotated[
         int,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.chance import below
-from core.games.management.annealing_genes import ACTION, AMOUNT, BUY, FLYERS, GENE_SIZE, HIRE, SELL, TARGET
+from core.games.management.annealing.genes import ACTION, AMOUNT, BUY, FLYERS, GENE_SIZE, HIRE, SELL, TARGET
 from core.kernels import inlined
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.games.management.terms import UNLIMITED, Record, Terms
+from core.games.management.exact.terms import UNLIMITED, Record, Terms
 from core.kernels import inlined
 
 HIRE_BANDS = 128

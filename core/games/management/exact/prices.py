@@ -15,10 +15,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.games.management.outlook import Levels, Outlook, levels_of, power_steps
+from core.games.management.exact.outlook import Levels, Outlook, levels_of, power_steps
+from core.games.management.exact.terms import UNLIMITED, Record, Terms, best_sale
+from core.games.management.exact.wealth import Means, means_of
 from core.games.management.rules import State
-from core.games.management.terms import UNLIMITED, Record, Terms, best_sale
-from core.games.management.wealth import Means, means_of
 from core.kernels import inlined, lean_kernel
 from core.search import Progress
 

@@ -13,7 +13,7 @@ and its allowance covers the conflicts and the moves together.
 
 import numpy as np
 
-from core.games.queens.candidates import ROW, UNIT, Tree
+from core.games.queens.exact.candidates import ROW, UNIT, Tree
 from core.kernels import inlined, kernel
 
 MOMENTUM = 0.9  # the share of a price's last change that carries into the next

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from core.errors import IllegalStep
 from core.game import Plan
-from core.games.geodes.batch import Batch
+from core.games.geodes.exact.batch import Batch
 from core.games.geodes.instance import Geodes
 from core.games.geodes.rules import referee, state_after
 from core.i18n import _

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.games.management.outlook import Levels
+from core.games.management.exact.outlook import Levels
+from core.games.management.exact.terms import Terms
 from core.games.management.rules import State
-from core.games.management.terms import Terms
 from core.kernels import inlined, lean_kernel
 
 HEADROOM = 1 + 1e-12  # for floating-point error

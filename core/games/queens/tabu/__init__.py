@@ -17,8 +17,8 @@ from pydantic import Field
 
 from core.games.queens.board import BARRED, NO_BOARD, Board, board_for, column_costs, lift, put
 from core.games.queens.instance import Queens
-from core.games.queens.java_random import java_generator, next_int
 from core.games.queens.plans import Step, extended
+from core.games.queens.tabu.java_random import java_generator, next_int
 from core.i18n import N_, _
 from core.kernels import inlined, kernel
 from core.schema import Model, Whole

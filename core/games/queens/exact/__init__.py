@@ -12,12 +12,12 @@ from functools import cached_property
 import numpy as np
 
 from core.games.queens.board import NO_BOARD, board_for, step_off_blocked
-from core.games.queens.candidates import ROW, Tree, list_cells, plant
+from core.games.queens.exact.candidates import ROW, Tree, list_cells, plant
+from core.games.queens.exact.repair import start_walk, walk_on
+from core.games.queens.exact.sprint import MAX_SPRINT_SIZE, sprint
+from core.games.queens.exact.tree import EXHAUSTED, FOUND, PAUSED, explore, restart
 from core.games.queens.instance import Queens
 from core.games.queens.plans import extended, plan_of
-from core.games.queens.repair import start_walk, walk_on
-from core.games.queens.sprint import MAX_SPRINT_SIZE, sprint
-from core.games.queens.tree import EXHAUSTED, FOUND, PAUSED, explore, restart
 from core.search import Progress, Request
 
 # Work is counted in looks at a cell, which take a nanosecond or two, so that runs repeat exactly.

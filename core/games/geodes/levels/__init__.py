@@ -16,8 +16,8 @@ from math import ceil, sqrt
 import numpy as np
 from pydantic import Field, StrictBool
 
-from core.games.geodes.growth import PLAN, Pruning, Sieve, first_level, grow, sift
 from core.games.geodes.instance import KINDS, STEPS, Geodes, Step
+from core.games.geodes.levels.growth import PLAN, Pruning, Sieve, first_level, grow, sift
 from core.games.geodes.rules import state_after
 from core.i18n import N_, _
 from core.schema import Model

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.games.geodes.bounds import Table, fill_table, pooled_bound, unshared_bound
+from core.games.geodes.exact.bounds import Table, fill_table, pooled_bound, unshared_bound
 from core.games.geodes.instance import MAX_MINUTES, Blueprint
 from core.games.geodes.positions import (
     CLAY,

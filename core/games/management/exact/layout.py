@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.games.management.outlook import Levels, cell_of, levels_of, power_steps
-from core.games.management.terms import Record, Terms
+from core.games.management.exact.outlook import Levels, cell_of, levels_of, power_steps
+from core.games.management.exact.terms import Record, Terms
 from core.kernels import inlined, lean_kernel
 
 MAX_ENTRIES = 150 * 10**6

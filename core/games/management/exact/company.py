@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.games.management.instance import MAX_PRODUCTS
-from core.games.management.moves import (
+from core.games.management.exact.moves import (
     BUY,
     LEAST_HIRE_BREADTH,
     LISTING,
@@ -16,9 +15,10 @@ from core.games.management.moves import (
     Move,
     list_moves,
 )
-from core.games.management.outlook import Outlook, level_of, most_gain
+from core.games.management.exact.outlook import Outlook, level_of, most_gain
+from core.games.management.exact.terms import UNLIMITED, Record, Terms
+from core.games.management.instance import MAX_PRODUCTS
 from core.games.management.rules import State
-from core.games.management.terms import UNLIMITED, Record, Terms
 from core.kernels import inlined, lean_kernel
 
 SLICE_WORK = 25_000  # in moves

@@ -5,8 +5,8 @@ from itertools import chain
 
 import numpy as np
 
-from core.games.geodes.best_first import MAX_SCORE, Tasks, advance, empty_tree
-from core.games.geodes.bounds import Table, empty_table
+from core.games.geodes.exact.best_first import MAX_SCORE, Tasks, advance, empty_tree
+from core.games.geodes.exact.bounds import Table, empty_table
 from core.games.geodes.instance import STEPS, Blueprint, Step
 from core.games.geodes.positions import WAIT
 from core.games.geodes.rules import START, State

@@ -3,10 +3,10 @@
 import threading
 from typing import NamedTuple
 
+from core.games.management.exact.layout import lay_out
+from core.games.management.exact.table import Table
+from core.games.management.exact.terms import terms_of
 from core.games.management.instance import Management
-from core.games.management.layout import lay_out
-from core.games.management.table import Table
-from core.games.management.terms import terms_of
 
 MAX_BYTES = 330 * 10**6
 MAX_TABLES = 256

@@ -2,14 +2,14 @@
 
 A node takes one open cell, and either puts its queen there or closes it, so the choice of cell
 affects speed alone. A node is dropped only if a bound shows that it must pass a limit: that of
-core.games.queens.prices, or the count of queens for which no empty row is left, each of which
+core.games.queens.exact.prices, or the count of queens for which no empty row is left, each of which
 makes a conflict.
 """
 
 import numpy as np
 
-from core.games.queens.candidates import CONFLICTS, MAX_CELLS, MOVES, QUEEN, ROW, UNIT, Tree
-from core.games.queens.prices import close_dear_cells, haggle, price_of, shop, swap_cells
+from core.games.queens.exact.candidates import CONFLICTS, MAX_CELLS, MOVES, QUEEN, ROW, UNIT, Tree
+from core.games.queens.exact.prices import close_dear_cells, haggle, price_of, shop, swap_cells
 from core.kernels import inlined, kernel
 
 PAUSED, FOUND, EXHAUSTED = range(3)

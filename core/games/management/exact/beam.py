@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.games.management.company import (
+from core.games.management.exact.company import (
     COMPANY,
     SLICE_WORK,
     Finding,
@@ -22,9 +22,9 @@ from core.games.management.company import (
     nursery_for,
     play_turn,
 )
-from core.games.management.moves import WAIT
-from core.games.management.outlook import Outlook
-from core.games.management.terms import Record, Terms, record_type
+from core.games.management.exact.moves import WAIT
+from core.games.management.exact.outlook import Outlook
+from core.games.management.exact.terms import Record, Terms, record_type
 from core.kernels import inlined, lean_kernel
 from core.search import Progress
 
