@@ -1,5 +1,6 @@
 """A management puzzle, the steps that play it, and its cards added up turn by turn."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, NotRequired, Self
@@ -147,18 +148,20 @@ class Management(Instance):
         for card in self.cards:
             by_turn[card.turn - 1].append(card)
         plain = tuple(Demand(market.price, market.volume, ()) for market in self.markets)
-        return tuple(self._add_up(cards, plain) for cards in by_turn)
+        quiet = self._add_up((), plain)
+        return tuple([self._add_up(cards, plain) if cards else quiet for cards in by_turn])
 
     @cached_property
     def margin_bound(self) -> int:
         """No plan's sales earn more over cost: the best market, unopposed, on each turn from the third."""
         most, costs = self.most_units, [self.cost_of(market.product) for market in self.markets]
         return sum(
-            max(
+            count
+            * max(
                 max(0, price - cost) * (most if volume is None else min(most, volume))
                 for (price, volume, _rivals), cost in zip(day.demand, costs, strict=True)
             )
-            for day in self.calendar[2:]
+            for day, count in Counter(self.calendar[2:]).items()
             if not day.closed
         )
 
