@@ -4,13 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import given
 
-from core.games.ramen import tree
-from core.games.ramen.exact import search
+from core.games.ramen.exact import search, tree
+from core.games.ramen.exact.likeness import likest, relabelled
+from core.games.ramen.exact.proofs import LargestFirst, Pincer, Standing
 from core.games.ramen.game import GAME
 from core.games.ramen.instance import Ramen, Shop
-from core.games.ramen.likeness import likest, relabelled
 from core.games.ramen.presets import Recipe, random_hall
-from core.games.ramen.proofs import LargestFirst, Pincer, Standing
 from core.search import Request
 from core.solve import Budget, solve
 from tests.ramen.extremes import EXTREMES

@@ -128,7 +128,7 @@ PRESETS: dict[str, Preset[Ramen]] = {
         partial(random_hall, recipe=Recipe(shops=(9, 10), width=(10, 12), height=(9, 10), valued=1)),
     ),
     "hall": Preset(
-        N_("Ramen hall"),
+        N_("The great hall"),
         4,
         partial(
             _written,

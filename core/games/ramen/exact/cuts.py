@@ -1,7 +1,7 @@
 """Whether a node can still lead to a better layout. exact.py argues each cut."""
 
-from core.games.ramen.bitboard import around, first_cell, in_squares, run_starts, runs_from
-from core.games.ramen.records import MEMO_BITS, NO_SHOP, Record
+from core.games.ramen.exact.bitboard import around, first_cell, in_squares, run_starts, runs_from
+from core.games.ramen.exact.records import MEMO_BITS, NO_SHOP, Record
 from core.kernels import inlined
 from core.simd import Vector, any_set, count_set, from_next, from_previous, load, store
 

@@ -18,7 +18,7 @@ from pydantic import Field
 
 from core.chance import below, generator, uniform
 from core.game import Plan
-from core.games.ramen.bottom_left import HALL, put, settle
+from core.games.ramen.genetic.bottom_left import HALL, put, settle
 from core.games.ramen.instance import Cell, Ramen
 from core.games.ramen.packed import ROWS, TURN, UNPLACED, Record, pack, plan_of, record, spot_in, spots_of
 from core.i18n import N_

@@ -3,8 +3,8 @@
 from bisect import bisect_right
 from math import inf, log
 
+from core.games.ramen.exact.tree import Remainder, Tree
 from core.games.ramen.instance import Step
-from core.games.ramen.tree import Remainder, Tree
 
 GROWTH = 2.5  # each sweep should take about this much longer than the last; one more cell of waste often does
 LAST_STRIDES = 4  # the last few are shared out in one sweep a half

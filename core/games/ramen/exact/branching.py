@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.games.ramen.bitboard import first_cell, first_row, rectangle
-from core.games.ramen.cuts import flood, give_up, is_promising, is_sweeping
-from core.games.ramen.records import FIRST_CELL, LARGEST_SHOP, NO_SHOP, Record
+from core.games.ramen.exact.bitboard import first_cell, first_row, rectangle
+from core.games.ramen.exact.cuts import flood, give_up, is_promising, is_sweeping
+from core.games.ramen.exact.records import FIRST_CELL, LARGEST_SHOP, NO_SHOP, Record
 from core.kernels import inlined, kernel
 from core.simd import any_set, load, occupied_lanes, store, trailing_zeros
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from core.chance import below, uniform
 from core.games.ramen.instance import MAX_SHOPS, MAX_SIDE
-from core.games.ramen.lanes import (
+from core.games.ramen.packed import EMPTY, ONE, TURN, UNPLACED, Record, Spot, has, spot_at, spot_in
+from core.games.ramen.rebuild.lanes import (
     ANY_LENGTH,
     OUT,
     build,
@@ -14,8 +15,7 @@ from core.games.ramen.lanes import (
     disconnect,
     door_of,
 )
-from core.games.ramen.packed import EMPTY, ONE, TURN, UNPLACED, Record, Spot, has, spot_at, spot_in
-from core.games.ramen.snug import NO_SPOT, measure, snuggest
+from core.games.ramen.rebuild.snug import NO_SPOT, measure, snuggest
 from core.kernels import inlined, kernel
 
 AIM_AT_WASTE = 0.75  # the chance that the window is put over a cell of unused room

@@ -34,11 +34,11 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import count, islice
 
+from core.games.ramen.exact.likeness import likest, relabelled
+from core.games.ramen.exact.proofs import LargestFirst, Pincer, Standing
+from core.games.ramen.exact.tree import Remainder
 from core.games.ramen.instance import Ramen, Step
-from core.games.ramen.likeness import likest, relabelled
-from core.games.ramen.proofs import LargestFirst, Pincer, Standing
 from core.games.ramen.rebuild import improve
-from core.games.ramen.tree import Remainder
 from core.search import Progress, Request
 
 # In the kernels' units of work.

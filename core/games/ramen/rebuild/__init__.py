@@ -23,8 +23,6 @@ from core.chance import generator, uniform
 from core.game import Plan
 from core.games.ramen.ceiling import ceiling
 from core.games.ramen.instance import MAX_SHOPS, Ramen
-from core.games.ramen.lanes import ANY_LENGTH, LAYOUT, ROUTER, build, connect, copy, door_of, flip
-from core.games.ramen.move import MOVE, recreate, ruin
 from core.games.ramen.packed import (
     TURN,
     UNPLACED,
@@ -37,8 +35,10 @@ from core.games.ramen.packed import (
     spot_in,
     spots_of,
 )
+from core.games.ramen.rebuild.lanes import ANY_LENGTH, LAYOUT, ROUTER, build, connect, copy, door_of, flip
+from core.games.ramen.rebuild.move import MOVE, recreate, ruin
+from core.games.ramen.rebuild.snug import SITE
 from core.games.ramen.rules import is_legal
-from core.games.ramen.snug import SITE
 from core.kernels import inlined, kernel
 from core.search import Progress, Request
 
