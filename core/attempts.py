@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import delete, func, select
 
-from core.errors import InvalidInput
+from core.errors import Gone
 from core.game import Plan
 from core.games import game_of
 from core.i18n import _
@@ -60,8 +60,8 @@ def recent(device: str, limit: int, **matching: str) -> list[Attempt]:
 def personal_bests(device: str) -> dict[str, int]:
     """The best unassisted score for each puzzle, by its digest."""
     query = (
-        select(Attempt.puzzle_digest, func.max(Attempt.score))
-        .filter_by(device=device, assisted=False)
+        select(Attempt.puzzle_digest, func.max(Attempt.unassisted_best))
+        .filter_by(device=device)
         .group_by(Attempt.puzzle_digest)
     )
     with reading() as session:
@@ -74,7 +74,7 @@ def changing(device: str, attempt_id: str) -> Iterator[Attempt]:
     with writing() as session:
         attempt = session.get(Attempt, attempt_id, with_for_update=True)
         if attempt is None or attempt.device != device:
-            raise InvalidInput(_("This game has been deleted."))
+            raise Gone(_("This game has been deleted."))
         attempt.updated = time.time()
         yield attempt
 

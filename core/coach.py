@@ -8,7 +8,9 @@ from core.jobs import QUEUE, Job, Report
 from core.puzzles import Puzzle, digest
 from core.review import Review, review
 from core.schema import Instance
-from core.solve import Result, solve
+from core.solve import Budget, Result, solve
+
+MOMENT = Budget(seconds=0.2)
 
 
 def best_plan(owner: str, instance: Instance, keep: Plan = (), near: Plan = ()) -> Job[Result]:
@@ -18,6 +20,16 @@ def best_plan(owner: str, instance: Instance, keep: Plan = (), near: Plan = ()) 
         request_key("solve", instance, keep, near),
         lambda report: solve(instance, keep, near, watch=lambda so_far: report(replace(so_far))),
     )
+
+
+def likest_best(owner: str, instance: Instance, best: Result, near: Plan) -> Job[Result]:
+    """A moment's look for a plan as good as the known best, and more like the player's."""
+
+    def work(report: Report) -> Result:
+        found = solve(instance, near=near, budget=MOMENT, beat=best, watch=report)
+        return replace(found, bound=min(found.bound, best.bound))
+
+    return QUEUE.submit(owner, request_key("likest", instance, best.plan, near), work)
 
 
 def outlook(owner: str, instance: Instance, plan: Plan) -> Job[tuple[Result, Result]]:

@@ -14,6 +14,10 @@ class InvalidInput(ParlourError, ValueError):
     """Unreadable or invalid input. The message names the field and the cause."""
 
 
+class Gone(ParlourError):
+    """What was being played has been deleted."""
+
+
 class IllegalStep(ParlourError):
     """A step that breaks a rule. Steps are numbered from 1."""
 

@@ -27,7 +27,7 @@ class Move:
     stamp: str | None = None  # the data-stamp of what the player was looking at
 
 
-EDITS = ("play", "take", "undo", "redo", "restart")
+EDITS = ("play", "take", "undo", "redo", "restart", "done")
 
 
 def make_moves(attempt: Attempt, moves: Sequence[Move]) -> str | None:
@@ -83,6 +83,8 @@ def _make(attempt: Attempt, move: Move) -> None:
         steps = game.steps_for(seen(attempt), attempt.plan, move.value)
         moved = {game.piece(step) for step in steps} - {None}
         rewrite(attempt, [step for step in attempt.plan if game.piece(step) not in moved] + steps)
+    elif move.kind == "done":  # tells the host; any further change takes it back
+        attempt.finished = True
     elif not may_go_back(attempt):
         raise InvalidInput(_("With the cards face down, a step cannot be taken back."))
     elif move.kind == "take" and move.value is not None:
@@ -126,3 +128,6 @@ def _adopt(attempt: Attempt, plan: list[Any]) -> None:
     # Both having seen the best plan and going back on cards once seen are a help.
     attempt.assisted |= attempt.saw_best or (len(plan) < len(attempt.plan) and is_face_down(instance))
     attempt.plan, attempt.updated = plan, time.time()
+    if plan and attempt.score is not None and not attempt.assisted and not has_secrets(attempt):
+        earlier = attempt.unassisted_best
+        attempt.unassisted_best = attempt.score if earlier is None else max(earlier, attempt.score)

@@ -106,6 +106,9 @@ def test_a_personal_best_is_unassisted_and_a_device_s_own(database):
         with attempts.changing("device", attempts.start("device", puzzle).id) as attempt:
             attempt.saw_best = saw_best
             make_moves(attempt, numbered(placed))
+    with attempts.changing("device", attempts.recent("device", 9)[1].id) as first:
+        first.saw_best = True
+        make_moves(first, numbered("restart", first=2))
     assert list(attempts.personal_bests("device").values()) == [12]
     assert attempts.find("stranger", attempt.id) is None
     attempts.remove("stranger", attempt.id)

@@ -8,7 +8,7 @@ from functools import cached_property
 from sqlalchemy import select
 
 from core.classroom.results import Place, leaderboard, standings
-from core.errors import InvalidInput
+from core.errors import Gone
 from core.i18n import _
 from core.store.database import reading
 from core.store.records import Host, Room, Round, Seat
@@ -71,7 +71,7 @@ def _read(code: str) -> Overview:
     with reading() as session:
         room = session.get(Room, code)
         if room is None:
-            raise InvalidInput(_("This room has been deleted."))
+            raise Gone(_("This room has been deleted."))
         hosts = set(session.scalars(select(Host.device).filter_by(room_code=code)))
         seats = list(session.scalars(select(Seat).filter_by(room_code=code).order_by(Seat.joined)))
         rounds = list(session.scalars(select(Round).filter_by(room_code=code).order_by(Round.number)))

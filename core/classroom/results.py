@@ -47,10 +47,10 @@ def work_in(round_: Round, seats: Sequence[Seat]) -> list[Work]:
     by_id = {seat.id: seat for seat in seats}
     if round_.at_tables:
         return [
-            Work(by_id[player], tables.instance_at(saved, chair), tables.game_at(saved).plan(chair))
+            Work(by_id[player], tables.instance_played(saved, chair), tables.game_at(saved).plan(chair))
             for saved in tables.tables_of(round_)
             for chair, player in enumerate(saved.chairs)
-            if player in by_id
+            if player in by_id and player in saved.have_played
         ]
     with reading() as session:
         rows = session.execute(
@@ -136,7 +136,9 @@ def _progress_at_tables(round_: Round) -> dict[str, tuple[int | None, bool]]:
     for saved in tables.tables_of(round_):
         game = tables.game_at(tables.keep_time(saved) if round_.is_open else saved)
         progress |= {
-            player: (game.score(chair), game.finished) for chair, player in enumerate(saved.chairs) if player
+            player: (game.score(chair), game.finished)
+            for chair, player in enumerate(saved.chairs)
+            if player in saved.have_played
         }
     return progress
 

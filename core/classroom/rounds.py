@@ -53,10 +53,17 @@ def add_time(hosting: Hosting, seconds: int) -> None:
         round_.ends = None if round_.ends is None else max(round_.ends, time.time()) + seconds
 
 
-def end(hosting: Hosting, reveal: bool = False) -> None:
+def end(hosting: Hosting) -> None:
     with _latest_round(hosting) as round_:
         round_.ends = time.time() if round_.is_open else round_.ends
-        round_.revealed |= reveal
+
+
+def reveal(hosting: Hosting, round_id: str) -> None:
+    with as_host(hosting) as (session, room):
+        round_ = session.scalar(select(Round).filter_by(room_code=room.code, id=round_id))
+        if round_ is None or round_.is_open:
+            raise InvalidInput(_("End the round before you reveal it."))
+        round_.revealed = True
 
 
 def attempt_of(round_: Round, seat: Seat) -> Attempt:

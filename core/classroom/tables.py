@@ -15,7 +15,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from core.errors import InvalidInput
+from core.errors import Gone, InvalidInput
 from core.games.management import bots
 from core.games.management.instance import Management
 from core.games.management.table_edition import MAX_SEATS, Deal, Table, deal_table, replay
@@ -67,19 +67,15 @@ def tables_of(round_: Round) -> list[SavedTable]:
 
 
 def table_for(round_: Round, seat: Seat) -> SavedTable | None:
-    """The seat's table. While the round is open, a latecomer takes over from a bot if there is one."""
+    """The seat's table. A latecomer takes over from a bot, where a game still has turns to play."""
     with reading() as session:
-        seating = session.execute(
-            select(SavedTable.id, SavedTable.chairs).filter_by(round_id=round_.id)
-        ).all()
-        for table_id, chairs in seating:
-            if seat.id in chairs:
-                return session.get(SavedTable, table_id)
-    return (
-        _seat_late(round_, seat)
-        if round_.is_open and any(None in chairs for _id, chairs in seating)
-        else None
-    )
+        query = select(SavedTable.id, SavedTable.chairs, SavedTable.turn_ends).filter_by(round_id=round_.id)
+        seating = session.execute(query).all()
+        for table in seating:
+            if seat.id in table.chairs:
+                return session.get(SavedTable, table.id)
+    has_room = any(None in table.chairs and table.turn_ends for table in seating)
+    return _seat_late(round_, seat) if round_.is_open and has_room else None
 
 
 def game_at(saved: SavedTable) -> Table:
@@ -91,6 +87,15 @@ def instance_at(saved: SavedTable, chair: int) -> Management:
     return _derived(saved.deal_text, saved.turns_text, chair)
 
 
+def instance_played(saved: SavedTable, chair: int) -> Management:
+    """The same, ending with the last resolved turn, since nobody knows how the others would have gone on."""
+    instance, turns = instance_at(saved, chair), max(1, len(game_at(saved).resolved))
+    cards = tuple(card for card in instance.cards if card.turn <= turns)
+    return (
+        instance if turns == instance.turns else instance.model_copy(update={"turns": turns, "cards": cards})
+    )
+
+
 def choose(table_id: str, player: str, turn: str | None, wish: Any) -> SavedTable:
     """Seal a player's step for that turn, in place of any sealed before."""
     with writing() as session:
@@ -100,6 +105,7 @@ def choose(table_id: str, player: str, turn: str | None, wish: Any) -> SavedTabl
             raise InvalidInput(_("The round is over."))
         if turn == str(game.turn) and not saved.is_overdue:
             saved.sealed = saved.sealed | {str(chair): game.step_for(chair, wish)}
+            saved.have_played = sorted({*saved.have_played, player})
         _resolve_if_due(session, saved)
     return saved
 
@@ -130,8 +136,11 @@ def _seat_late(round_: Round, seat: Seat) -> SavedTable | None:
     with writing() as session:
         query = select(SavedTable).filter_by(round_id=round_.id).order_by(SavedTable.number).with_for_update()
         all_tables = session.scalars(query).all()
-        saved = max(all_tables, key=lambda table: (seat.id in table.chairs, table.chairs.count(None)))
-        if seat.id not in saved.chairs and None in saved.chairs:
+        saved = max(
+            all_tables,
+            key=lambda table: (seat.id in table.chairs, bool(table.turn_ends), table.chairs.count(None)),
+        )
+        if seat.id not in saved.chairs and None in saved.chairs and saved.turn_ends:
             free = saved.chairs.index(None)
             saved.chairs = [seat.id if chair == free else player for chair, player in enumerate(saved.chairs)]
     return saved if seat.id in saved.chairs else None
@@ -140,7 +149,7 @@ def _seat_late(round_: Round, seat: Seat) -> SavedTable | None:
 def _locked(session: Session, table_id: str) -> SavedTable:
     saved = session.get(SavedTable, table_id, with_for_update=True)
     if saved is None:
-        raise InvalidInput(_("This room has been deleted."))
+        raise Gone(_("This room has been deleted."))
     return saved
 
 

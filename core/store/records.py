@@ -64,6 +64,7 @@ class Attempt(HoldsPuzzle, Record):
     redo: Mapped[list[Any]]
     cursors: Mapped[dict[str, Any]]  # the last move taken from each tab
     score: Mapped[int | None]  # of the legal plan, as far as the player can see
+    unassisted_best: Mapped[int | None]  # the best that it ever scored without help
     finished: Mapped[bool]
     assisted: Mapped[bool]
     saw_best: Mapped[bool]
@@ -137,8 +138,9 @@ class SavedTable(Record):
     chairs: Mapped[list[Any]]  # who is in each: a seat's id, the device, or null for a bot
     turns_text: Mapped[str] = mapped_column(default="[]")  # each resolved turn's steps
     sealed: Mapped[dict[str, Any]] = mapped_column(default=dict)  # the coming turn's steps, by chair
+    have_played: Mapped[list[Any]] = mapped_column(default=list)  # those who have sealed any step
     turn_seconds: Mapped[int | None]
-    turn_ends: Mapped[float | None]
+    turn_ends: Mapped[float | None]  # in a round, set for as long as there are turns to play
     updated: Mapped[float] = mapped_column(default=time.time)
 
     @property

@@ -1,5 +1,6 @@
 """Who is at the other end: a random token kept in their browser, and their language. There are no accounts."""
 
+from contextvars import ContextVar
 from datetime import date, datetime, timedelta, timezone
 from functools import cache
 from typing import Annotated, Any
@@ -19,6 +20,9 @@ from pages.parts.web.widgets import choice
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
+# Streamlit may interrupt a run wherever it reads session state, and saving a move must not be interrupted.
+_device: ContextVar[str] = ContextVar("device")
+
 
 class _Browser(Model):
     token: Annotated[str, Field(pattern="^[0-9a-f]{48}$")]
@@ -34,7 +38,7 @@ def recognise() -> bool:
     switched = chosen is not None and chosen != state["language"]
     if switched:
         state["language"] = chosen
-    speak_their_language()
+    attend()
     data = {
         "styles": assets.STYLE_SHEETS,
         "known": "device" in state,
@@ -46,14 +50,16 @@ def recognise() -> bool:
 
 
 def device() -> str:
-    return st.session_state["device"]
+    return _device.get()
 
 
 def caller() -> Caller:
     return Caller(device(), st.context.ip_address or "")
 
 
-def speak_their_language() -> None:
+def attend() -> None:
+    """Know their device and language on this thread."""
+    _device.set(st.session_state.get("device", ""))
     i18n.language.set(st.session_state.get("language", "en"))
 
 

@@ -29,6 +29,8 @@ def test_a_round_from_the_lobby_to_the_reveal_and_the_export(visit):
         for tile in tiles:
             player.tap(tile).settle()
     expect(projector.page.locator(".ranking li > b")).to_have_text(["1", "2", "2"])
+    players[2].press("I am done")
+    host.sees("Done: 1")
     players[0].page.reload()
     expect(players[0].figure("turn")).to_have_text("3")
 
@@ -54,7 +56,7 @@ def test_the_host_link_a_pass_and_removal(visit):
     host, code, [player] = open_room(visit, "Ann")
     visit(f"class?room={code}&view=host").sees("Only the host")
     host.page.get_by_text("Secret host link").click()
-    helper = visit(host.page.locator("code", has_text="host=").inner_text()).sees("Next round")
+    helper = visit(host.page.get_by_label("Link", exact=True).input_value()).sees("Next round")
     assert "host=" not in helper.page.url
     helper.tap(".who").fill("Nickname", "Anna").press("Rename")
     player.sees("Anna")

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 
 from playwright.sync_api import expect
 
@@ -109,13 +110,11 @@ def test_a_plan_is_downloaded_shared_and_uploaded_and_a_bad_one_changes_nothing(
         player.press("Download my plan")
     plan = json.loads(download.value.path().read_text())
     player.page.get_by_text("With my plan to beat").click()
-    expect(player.page.locator(".stDialog code")).to_contain_text(links.pack(GAME.new("classic"), plan))
+    link = player.page.get_by_label("Link", exact=True)
+    expect(link).to_have_value(re.compile(f"{links.pack(GAME.new('classic'), plan)}$"))
+    player.press("Copy").sees("Copied")
 
-    friend = (
-        visit(player.page.locator(".stDialog code").inner_text())
-        .sees("The score to beat is 126")
-        .press("Share")
-    )
+    friend = visit(link.input_value()).sees("The score to beat is 126").press("Share")
     upload = friend.page.locator("input[type=file]").nth(1)
     upload.set_input_files(
         {"name": "*bad*.json", "mimeType": "application/json", "buffer": json.dumps(plan[1:]).encode()}

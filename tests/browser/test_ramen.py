@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core.games import game_named
+from core.games.ramen.rules import place
 from core.solve import solve
 from tests.browser.driver import DESKTOP, PHONE
 from tests.server import Server
@@ -50,8 +51,11 @@ def test_a_hall_is_reviewed_and_a_mistake_retried(visit):
     player.drag_shop(2, 2, 2).press("Optimize").sees("Blunder").press("Retry my mistakes")
     player.sees("Mistake 1 of 1").press("Show the answer").sees("A better step")
     hall = game_named("ramen").new("first-shops")
-    step = next(step for step in solve(hall).plan if step["turn"] == 0)
-    player.drag_shop(step["shop"], step["x"] + 1.5, step["y"] + 1).sees("That step loses nothing")
+    step = place(hall, solve(hall).plan[0], 1)
+    for _tap in range(1 + step.turn):  # the first chooses it, and each further one turns it
+        player.page.locator(f'.stDialog .tray [data-shop="{step.shop}"]').click()
+    player.page.mouse.click(*player.cell(step.x + step.width / 2, step.y + step.height / 2))
+    player.sees("That step loses nothing")
 
 
 def test_stop_gives_the_best_so_far_with_its_bound(visit):
@@ -64,7 +68,7 @@ def test_the_editor_takes_a_paste_from_a_spreadsheet_and_names_stay_text(visit):
         "Edit"
     )
     player.page.locator(".stDialog .stDataFrame").click(position={"x": 70, "y": 52})
-    player.page.evaluate("text => navigator.clipboard.writeText(text)", "<i>味噌</i>\t2\t2\t0\t2\t500\r\n")
+    player.page.evaluate("text => navigator.clipboard.writeText(text)", "<i>味噌</i>\t２\t2.0\t0\t2\t500\r\n")
     player.page.wait_for_timeout(300)
     player.page.keyboard.press("Control+V")
     player.page.wait_for_timeout(700)

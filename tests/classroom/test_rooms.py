@@ -20,7 +20,8 @@ HOST_ACTIONS = {
     "start": lambda host, seat: rounds.start(host, preset_puzzle("geodes")),
     "tables": lambda host, seat: rounds.start_at_tables(host, tables.Terms(3, "casual")),
     "time": lambda host, seat: rounds.add_time(host, 60),
-    "reveal": lambda host, seat: rounds.end(host, reveal=True),
+    "end": lambda host, seat: rounds.end(host),
+    "reveal": rounds.reveal,
 }
 
 

@@ -53,7 +53,8 @@ def test_the_server_s_clock_ends_a_round_and_the_host_can_add_time(any_database,
     assert rounds.attempt_of(round_, room.seat("ann")).plan == []
     rounds.add_time(room.host, 60)
     assert place(room, "ann", 0)[0].score == 20
-    rounds.end(room.host, reveal=True)
+    rounds.end(room.host)
+    rounds.reveal(room.host, room.now().round.id)
     with pytest.raises(InvalidInput, match="revealed"):
         rounds.add_time(room.host, 60)
 
@@ -113,5 +114,17 @@ def test_the_export_is_text_to_excel_and_holds_par_only_after_the_reveal(databas
 
     assert {row["Player"] for row in rows()} == {"山田", "'=1+1", "'@李", "'007", 'a,"b"'}
     assert rows()[0]["Best"] == ""
-    rounds.end(room.host, reveal=True)
+    rounds.end(room.host)
+    rounds.reveal(room.host, room.now().round.id)
     assert [rows()[0][column] for column in ("Score", "Best", "Gap")] == ["20", str(par), str(par - 20)]
+
+
+def test_an_earlier_round_can_be_revealed_but_not_an_open_one(database):
+    room = Classroom("ann")
+    first = rounds.start(room.host, FOOD_COURT)
+    rounds.end(room.host)
+    second = rounds.start(room.host, FOOD_COURT)
+    rounds.reveal(room.host, first.id)
+    with pytest.raises(InvalidInput, match="End the round"):
+        rounds.reveal(room.host, second.id)
+    assert [round_.number for round_ in room.now().revealed] == [1]

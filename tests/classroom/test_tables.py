@@ -56,3 +56,17 @@ def test_nobody_waits_for_a_removed_player_and_the_ranks_are_the_referee_s(datab
     [work] = results.work_in(round_, room.now().seats)
     assert len(work.plan) == 4 and room.now().places[0].finished
     assert room.ranks() == [(1, "ann", work.score)]
+    rooms.join("late", room.code, "late")
+    assert tables.table_for(round_, room.seat("late")) is None
+
+
+def test_a_game_cut_short_is_judged_on_its_turns_and_only_those_who_played_score(database, monkeypatch):
+    room, round_, table = seated("ann", "absent")
+    tables.choose(table.id, room.seat("ann").id, "1", HIRE)
+    later = time.time() + 5000
+    monkeypatch.setattr(time, "time", lambda: later)
+    tables.keep_time(table)
+    rounds.end(room.host)
+    [work] = results.work_in(round_, room.now().seats)
+    assert (work.instance.turns, work.score) == (1, 290)
+    assert room.ranks() == [(1, "ann", 290), (2, "absent", None)]

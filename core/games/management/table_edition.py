@@ -96,8 +96,9 @@ class Table:
         return self.resolved[-1][seat].after if self.resolved else rules.start(self.deal.companies[seat])
 
     def score(self, seat: int) -> int:
-        """Before the end it counts the fees to come, face down or not; `accounts.net_worth` does not."""
-        return rules.score(self.deal.companies[seat], self.state(seat))
+        """As if the game ended here."""
+        state = self.state(seat)
+        return state.cash - rules.settlement(self.deal.companies[seat], state.staff)
 
     def step_for(self, seat: int, wish: Any) -> Step:
         """The legal step that a tap stands for. A sale that states no ask gets the full price."""

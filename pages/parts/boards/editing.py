@@ -1,7 +1,9 @@
 """Widgets that the games' editors share. They return plain JSON values, and leave the judging to the schema."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+import re
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -12,45 +14,58 @@ from pages.parts.web.templates import render
 Row = dict[str, Any]
 
 MAX_GRID = 64
+WHOLE = re.compile(r"([+-]?[0-9]{1,20})(\.0{1,2})?")  # 1.000 may mean a thousand
+
+
+class Column(NamedTuple):
+    label: str
+    read: Callable[[str], Any]
 
 
 def whole(label: str, value: int | None, key: str | None = None) -> int | None:
     """Left empty, it is None."""
     key = f"edit-{key or label}"
     st.session_state.setdefault(key, value)  # a number_input that starts with a value cannot be emptied
-    return st.number_input(label, value=None, step=1, key=key, placeholder=_("None"), width=150)
+    return st.number_input(label, value=None, step=1, key=key, placeholder=_("None"), width=140)
 
 
-def table(key: str, rows: Sequence[Row], columns: Mapping[str, Any], fixed: bool = False) -> list[Row]:
-    """An editable table that takes a paste from a spreadsheet. Empty cells and empty rows are left out."""
+def table(key: str, rows: Sequence[Row], columns: Mapping[str, Column]) -> list[Row]:
+    """An editable table that takes a paste from a spreadsheet. Empty cells and empty rows are left out.
+
+    Every cell is text here, because Streamlit's number cells silently round or drop what they dislike.
+    """
     import pandas as pd
 
-    types = {
-        name: "Int64" if column["type_config"]["type"] == "number" else "string"
-        for name, column in columns.items()
-    }
-    frame = pd.DataFrame(list(rows), columns=list(columns)).astype(types)
-    edited = st.data_editor(
-        frame,
-        key=f"edit-{key}",
-        column_config=columns,
-        num_rows="fixed" if fixed else "dynamic",
+    grid = st.container()
+    emptied = st.session_state.get(f"edit-{key}-emptied", 0) + st.button(
+        _("Empty the table"), key=f"edit-{key}-empty"
+    )
+    st.session_state[f"edit-{key}-emptied"] = emptied
+    shown = [
+        {name: "" if row.get(name) is None else str(row[name]) for name in columns}
+        for row in ([{}] if emptied else rows)
+    ]
+    edited = grid.data_editor(
+        pd.DataFrame(shown, columns=list(columns), dtype="string"),
+        key=f"edit-{key}-{emptied}",
+        column_config={name: st.column_config.TextColumn(column.label) for name, column in columns.items()},
+        num_rows="dynamic",
         hide_index=True,
         placeholder="",
     )
     filled = (
-        {name: _tidy(cell) for name, cell in row.items() if not pd.isna(cell)}
-        for row in edited.to_dict("records")
+        {name: columns[name].read(text.strip()) for name, text in row.items() if text.strip()}
+        for row in edited.fillna("").to_dict("records")
     )
-    return [cells for row in filled if (cells := {name: cell for name, cell in row.items() if cell != ""})]
+    return [row for row in filled if row]
 
 
-def number_column(label: str) -> Any:
-    return st.column_config.NumberColumn(label, step=1)
+def number_column(label: str) -> Column:
+    return Column(label, _whole_or_text)
 
 
-def text_column(label: str) -> Any:
-    return st.column_config.TextColumn(label)
+def text_column(label: str) -> Column:
+    return Column(label, str)
 
 
 def cells(
@@ -78,5 +93,7 @@ def forget_edits() -> None:
         del st.session_state[key]
 
 
-def _tidy(cell: Any) -> Any:
-    return cell.strip() if isinstance(cell, str) else cell
+def _whole_or_text(typed: str) -> int | str:
+    """What is not a whole number stays as typed, for the schema to name."""
+    number = WHOLE.fullmatch(unicodedata.normalize("NFKC", typed).replace("−", "-"))
+    return int(number[1]) if number else typed

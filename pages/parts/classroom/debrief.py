@@ -89,7 +89,10 @@ def _wait() -> None:
 def _compare(round_: Round, work: Work, best: Result | None, own: bool) -> None:
     subject, held = (round_.id, work.seat.id, own), st.session_state.get("debriefed")
     if held is None or held[0] != subject:
-        best = best or Waiting(coach.best_plan(visitor.device(), work.instance, near=work.plan)).answer()
+        if best is None:
+            best = Waiting(coach.best_plan(visitor.device(), work.instance, near=work.plan)).answer()
+        else:
+            best = Waiting(coach.likest_best(visitor.device(), work.instance, best, work.plan)).answer()
         if best is None:
             _wait()
             return

@@ -14,6 +14,7 @@ from pages.parts.play.desk import Desk, desk_for
 from pages.parts.web.guard import fragment, notice
 from pages.parts.web.surface import receiving, surface
 from pages.parts.web.templates import render
+from pages.parts.web.widgets import copyable
 
 POLL_SECONDS = 1.5
 EXTRA_TIME = {"minute": 60, "day": 86_400}
@@ -75,8 +76,10 @@ def _act(hosting: Hosting, move: Move, desk: Desk) -> None:
     seat = str(value.get("seat"))
     if move.kind in ("lock", "unlock"):
         rooms.lock(hosting, move.kind == "lock")
-    elif move.kind in ("end", "reveal"):
-        rounds.end(hosting, reveal=move.kind == "reveal")
+    elif move.kind == "end":
+        rounds.end(hosting)
+    elif move.kind == "reveal":
+        rounds.reveal(hosting, str(value.get("round")))
     elif move.kind in EXTRA_TIME:
         rounds.add_time(hosting, EXTRA_TIME[move.kind])
     elif move.kind == "rename":
@@ -114,11 +117,7 @@ def _housekeeping(hosting: Hosting) -> None:
         if st.button(_("Make a new host link")):
             secrets[hosting.code] = rooms.replace_host_link(hosting)
         if hosting.code in secrets:
-            st.code(
-                visitor.link_to("class", room=hosting.code, host=secrets[hosting.code]),
-                language=None,
-                wrap_lines=True,
-            )
+            copyable("host-link", visitor.link_to("class", room=hosting.code, host=secrets[hosting.code]))
     with st.expander(_("Delete the room"), icon=":material/delete:"):
         st.caption(_("This removes every name, plan and result in it. It cannot be undone."))
         if st.button(_("Delete for good")):

@@ -54,7 +54,7 @@ def poll_seconds(overview: Overview) -> float:
 def phase(overview: Overview) -> object:
     """What the parts of a page outside its live fragment depend on."""
     round_ = overview.round
-    return round_ and (round_.id, round_.is_open, round_.revealed)
+    return round_ and (round_.id, round_.is_open, len(overview.revealed))
 
 
 def follow(overview: Overview, drawn_for: object) -> None:

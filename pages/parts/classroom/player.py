@@ -97,7 +97,7 @@ def _at_table(overview: Overview, round_: Round, seat: Seat, moves: list[Move], 
     if saved is None:
         return render(
             "web/notice.html",
-            text=_("All the tables are full. You will have a seat in the next round."),
+            text=_("No table has a chair for you. You will have one in the next round."),
             tone="info",
         )
     names = {other.id: other.nickname for other in overview.seats}

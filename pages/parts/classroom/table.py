@@ -53,7 +53,8 @@ def drawn(saved: SavedTable, player: str, names: Mapping[str, str], desk: Desk) 
         drawing=BOARDS[instance.game].play(
             Scene(instance, game.plan(chair), desk.view | {"at_table": True}, sealed)
         ),
-        refusal=desk.refusal,
+        desk=desk,
+        board=BOARDS[instance.game],
     )
 
 

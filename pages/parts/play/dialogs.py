@@ -18,31 +18,26 @@ from pages.parts.play.opening import open_attempt, open_puzzle
 from pages.parts.web.guard import guarded, notice
 from pages.parts.web.surface import received, surface
 from pages.parts.web.templates import render
+from pages.parts.web.widgets import copyable
 
 
 def choose(attempt: Attempt) -> None:
     name, game = attempt.game, game_named(attempt.game)
     presets = sorted(game.presets.items(), key=lambda preset: preset[0] != game.default_preset)
-    listing = st.container()
-    seed = st.number_input(
-        _("Seed for a new deal"),
-        0,
-        MAX_SEED,
-        None,
-        placeholder=_("Random"),
-        help=_("The same seed deals the same puzzle."),
-    )
-    options = BOARDS[name].options()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        hint = _("The same seed deals the same puzzle.")
+        seed = st.number_input(_("Seed"), 0, MAX_SEED, None, placeholder=_("None"), help=hint, width=150)
+        options = BOARDS[name].options()
     for move in received("presets"):
-        if move.kind == "daily":
+        preset = game.presets.get(str(move.value))
+        if preset is None:
             puzzle = daily_puzzle(name, visitor.today())
-        elif move.kind == "deal":
-            puzzle = preset_puzzle(name, str(move.value), secrets.randbelow(10**6) if seed is None else seed)
+        elif move.kind == "deal" and seed is None:
+            puzzle = preset_puzzle(name, move.value, secrets.randbelow(10**6))
         else:
-            puzzle = preset_puzzle(name, str(move.value))
+            puzzle = preset_puzzle(name, move.value, seed if preset.deal else None)
         open_puzzle(puzzle.varied(options))
-    with listing:
-        surface("presets", render("play/presets.html", presets=presets, lesson=next(iter(game.presets))))
+    surface("presets", render("play/presets.html", presets=presets, lesson=next(iter(game.presets))))
 
 
 def rules(attempt: Attempt) -> None:
@@ -79,7 +74,7 @@ def _offer_link(attempt: Attempt) -> None:
     with_plan = st.toggle(_("With my plan to beat"), disabled=not attempt.legal_plan)
     with guarded():
         token = links.pack(attempt.instance, attempt.legal_plan if with_plan else None)
-        st.code(visitor.link_to(attempt.game, p=token), language=None)
+        copyable("share-link", visitor.link_to(attempt.game, p=token))
 
 
 def _offer_downloads(attempt: Attempt) -> None:

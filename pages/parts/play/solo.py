@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core import attempts, coach
-from core.errors import InvalidInput, ParlourError
+from core.errors import Gone, ParlourError
 from core.games import game_of
 from core.i18n import _
 from core.moves import EDITS, Move, has_secrets, make_moves, seen
@@ -41,7 +41,7 @@ def _take(moves: list[Move], attempt_id: str, desk: Desk) -> Attempt:
         with attempts.changing(visitor.device(), attempt_id) as attempt:
             desk.refusal = make_moves(attempt, edits)
     elif not (attempt := attempts.find(visitor.device(), attempt_id)):  # type: ignore[assignment]
-        raise InvalidInput(_("This game has been deleted."))
+        raise Gone(_("This game has been deleted."))
     if desk.question and desk.question.plan != attempt.plan:
         desk.question.waiting.stop()
         desk.question = None

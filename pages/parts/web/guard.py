@@ -9,7 +9,8 @@ from typing import Literal, ParamSpec
 import streamlit as st
 from markupsafe import Markup
 
-from core.errors import ParlourError
+from core.errors import Gone, ParlourError
+from core.i18n import _
 from core.store.database import StorageFault
 from pages.parts import visitor
 from pages.parts.web.surface import surface
@@ -31,6 +32,8 @@ def guarded(source: str | None = None) -> Iterator[None]:
         yield
     except ParlourError as fault:
         notice(f"{source}: {fault}" if source else str(fault))
+        if isinstance(fault, Gone):
+            st.page_link("pages/home.py", label=_("Pick a game"), icon=":material/arrow_back:")
         if isinstance(fault, StorageFault):
             # Asking again by itself brings the board back, and with it any moves still unsaved.
             surface(f"retry-{secrets.token_hex(4)}", Markup(), poll_seconds=RETRY_SECONDS)
@@ -51,7 +54,7 @@ def _on_its_own(function: Callable[P, None]) -> Callable[P, None]:
 
     @wraps(function)
     def run(*args: P.args, **kwargs: P.kwargs) -> None:
-        visitor.speak_their_language()
+        visitor.attend()
         with guarded():
             function(*args, **kwargs)
 

@@ -59,6 +59,12 @@ class Surface {
   click(target) {
     const button = target.closest("button[data-move]");
     if (button) this.send(JSON.parse(button.dataset.move));
+    const copier = target.closest("button[data-copy]");
+    if (copier) {
+      copier.parentElement.querySelector("input").select();
+      // navigator.clipboard does not exist on a classroom's plain HTTP.
+      if (document.execCommand("copy")) copier.lastChild.textContent = copier.dataset.done;
+    }
     const stepper = target.closest("button[data-step]");
     if (stepper) {
       const input = stepper.parentElement.querySelector("input");

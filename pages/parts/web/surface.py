@@ -14,6 +14,7 @@ from markupsafe import Markup
 from pydantic import Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
+from core.errors import ParlourError
 from core.i18n import _
 from core.moves import Move
 from core.schema import Whole
@@ -59,8 +60,9 @@ def receiving(key: str) -> Iterator[list[Move]]:
     dealt_with = moves[-1:]
     try:
         yield moves
-    except StorageFault:
-        dealt_with = []
+    except Exception as fault:
+        if isinstance(fault, StorageFault) or not isinstance(fault, ParlourError):
+            dealt_with = []
         raise
     finally:
         for last in dealt_with:

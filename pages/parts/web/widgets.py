@@ -5,6 +5,9 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from pages.parts.web.surface import surface
+from pages.parts.web.templates import render
+
 T = TypeVar("T")
 
 
@@ -14,3 +17,7 @@ def choice(label: str, options: Mapping[T, str], default: T | None = None, **wid
     return st.segmented_control(
         label, list(options), default=first, required=True, format_func=options.__getitem__, **widget
     )
+
+
+def copyable(key: str, link: str) -> None:
+    surface(key, render("web/link.html", link=link))

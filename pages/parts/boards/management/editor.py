@@ -67,14 +67,12 @@ def _trade(was: dict[str, Any]) -> dict[str, Any]:
 def _cards(was: dict[str, Any]) -> dict[str, Any]:
     st.caption(
         _(
-            "Fill in only what a kind needs. fee: amount. spoil: product, units. price: product, change. rival: region, product, bid, units."
+            "Fill in only what a kind needs. closed: nothing. fee: amount. spoil: product, units. price: product, change. rival: region, product, bid, units."
         )
     )
     columns = {
         "turn": number_column(_("Turn")),
-        "kind": st.column_config.SelectboxColumn(
-            _("Kind"), options=["closed", "fee", "spoil", "price", "rival"]
-        ),
+        "kind": text_column(_("Kind")),
         "region": text_column(_("Region")),
         "product": text_column(_("Product")),
         "bid": number_column(_("Bid")),

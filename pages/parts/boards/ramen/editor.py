@@ -39,5 +39,6 @@ def edit(instance: Ramen) -> dict[str, Any]:
 
 
 def _shop(row: Row) -> Row:
-    door = [row.pop("door_x", row.get("width", 0) // 2), row.pop("door_y", row.get("height"))]
+    middle = row["width"] // 2 if isinstance(row.get("width"), int) else 0
+    door = [row.pop("door_x", middle), row.pop("door_y", row.get("height"))]
     return row | {"door": door}
