@@ -109,7 +109,7 @@ def _market(seeds: range, options: Options) -> Iterator[Row]:
 
 
 def _long_game(seed: int) -> Row:
-    short, long = (_prove(deal(seed, turns).to_json())[0] for turns in (50, 500))
+    short, long = (_prove(deal(seed, turns).to_json(), repeats=7)[0] for turns in (50, 500))
     megabytes = _peak_megabytes(deal(seed, 500).to_json())
     ours = f"{duration(long)} ({long / short:.1f}× 50 turns), {megabytes:.0f} MB"
     return Row("Management, 500 turns", ours, "", "about 10×, 512 MB", long <= 13 * short and megabytes < 512)

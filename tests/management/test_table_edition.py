@@ -92,7 +92,8 @@ def test_a_seat_fares_the_same_in_its_own_instance(seed, seats, played):
     for seat in range(seats):
         instance = instance_from(table.instance(seat).to_json())
         assert rules.ledger(instance, table.plan(seat)) == [turns[seat] for turns in table.resolved]
-        assert GAME.referee(instance, table.plan(seat)).score == table.score(seat)
+        fees_to_come = sum(day.fee for day in instance.calendar[played:])
+        assert GAME.referee(instance, table.plan(seat)).score == table.score(seat) - fees_to_come
 
 
 def test_a_stored_table_replays_the_same_and_bots_repeat_themselves():

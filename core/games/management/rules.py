@@ -1,6 +1,7 @@
 """The rules: a turn's cards, then one step, and at the end the settlement."""
 
 from collections.abc import Sequence
+from operator import sub
 from typing import NamedTuple
 
 from core.errors import IllegalStep
@@ -115,7 +116,7 @@ def play(instance: Management, state: State, step: Step) -> Turn:
         money, staff = _hire(instance, ready, step)
     elif step["do"] == "research":
         money, chips = _research(instance, ready), chips + 1
-    spoiled = tuple([held - left for held, left in zip(state.stock, ready.stock, strict=True)])
+    spoiled = tuple(map(sub, state.stock, ready.stock))
     after = State(state.turn + 1, cash + money, staff, chips, stock)
     return Turn(step, state.cash - cash, spoiled, money, sale, after)
 

@@ -31,7 +31,7 @@ from core.search import Progress, Request, log
 Schedule = Sequence[Try | Effort]
 
 # The best plan is usually just under the bound, and looking only there spares most of the work.
-PROVING = (Try(share=1 / 32, capacity=2**14, breadth=256), Try(share=1, capacity=2**15, breadth=256))
+PROVING = (Try(share=1 / 64, capacity=2**14, breadth=256), Try(share=1, capacity=2**15, breadth=256))
 CHOOSING = Effort(width=256, breadth=256, capacity=2**15)
 # Few amounts and one shared width find the best plans; a width for each level does where cash is short.
 GLANCING = (Effort(32, 2, by_level=False, lots=1),)
