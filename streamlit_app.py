@@ -1,5 +1,7 @@
 """The entry: navigation, start-up and shut-down."""
 
+import gc
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -11,7 +13,7 @@ from core.jobs import QUEUE
 from core.warm import warming
 from pages.parts import visitor
 from pages.parts.boards import BOARDS
-from pages.parts.web import assets
+from pages.parts.web import assets, express
 from pages.parts.web.guard import guarded, notice
 
 ICON = Path(__file__).parent / "pages" / "parts" / "web" / "icon.svg"
@@ -46,9 +48,12 @@ def apologise(fault: Exception) -> bool:
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
+    # Many short reruns share this process: let them take turns quickly, and keep each collection short.
+    sys.setswitchinterval(0.001)
+    gc.set_threshold(5000)
     with warming():
         yield
     QUEUE.stop_all()
 
 
-app = st.App(main, lifespan=lifespan, routes=[assets.route()], on_script_error=apologise)
+app = st.App(main, lifespan=lifespan, routes=[express.route(), assets.route()], on_script_error=apologise)

@@ -1,11 +1,13 @@
-"""A browser without the browser: it speaks Streamlit's WebSocket protocol, as the page's scripts do."""
+"""A browser without the browser: it speaks to the server as the page's scripts do."""
 
 import asyncio
+import gzip
 import html
 import json
 import re
 import secrets
-from contextlib import suppress
+from contextlib import closing, suppress
+from urllib.parse import urlsplit
 
 from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -24,7 +26,7 @@ class Phone:
     async def open(self, url, page, query=""):
         await self.close()
         self.page, self.query, self.surfaces, self.states = page, query, {}, {}
-        self.heard, self.page_hash = asyncio.Event(), ""
+        self.url, self.heard, self.page_hash = url, asyncio.Event(), ""
         address = f"{url.replace('http', 'ws')}/_stcore/stream"
         self.socket = await connect(
             address,
@@ -92,7 +94,21 @@ class Phone:
         await self._send(name, [])
 
     async def _send(self, name, moves):
-        await self._rerun(self.surfaces[name], {"event": "moves", "value": {"tab": self.tab, "moves": moves}})
+        batch, surface = {"tab": self.tab, "moves": moves}, self.surfaces[name]
+        if "ticket" in surface and (data := await self._post(f"/parts/express/{surface['ticket']}", batch)):
+            self.surfaces[name] |= data
+        else:
+            await self._rerun(surface, {"event": "moves", "value": batch})
+
+    async def _post(self, path, batch):
+        address, body = urlsplit(self.url), json.dumps(batch)
+        reader, writer = await asyncio.open_connection(address.hostname, address.port)
+        with closing(writer):
+            headers = f"Host: {address.netloc}\r\nAccept-Encoding: gzip\r\nContent-Length: {len(body)}"
+            writer.write(f"POST {path} HTTP/1.0\r\n{headers}\r\n\r\n{body}".encode())
+            head, _blank_line, content = (await reader.read()).partition(b"\r\n\r\n")
+        with suppress(ValueError, EOFError):  # no answer, or one cut off
+            return json.loads(gzip.decompress(content) if b"gzip" in head else content)
 
     async def _rerun(self, surface=None, trigger=None):
         message = BackMsg()

@@ -38,7 +38,20 @@ class Overview:
         return standings(self.rounds, self.seats)
 
     def seat_of(self, device: str) -> Seat | None:
-        return next((seat for seat in self.seats if seat.device == device), None)
+        return self._seats_by_device.get(device)
+
+    @cached_property
+    def place_of(self) -> dict[str, Place]:
+        """By seat id."""
+        return {place.seat.id: place for place in self.places}
+
+    @cached_property
+    def nicknames(self) -> dict[str, str]:
+        return {seat.id: seat.nickname for seat in self.seats}
+
+    @cached_property
+    def _seats_by_device(self) -> dict[str | None, Seat]:
+        return {seat.device: seat for seat in self.seats}
 
 
 _recent: dict[str, Overview] = {}

@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from functools import cached_property
 from typing import Any, ClassVar
 
 from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Text, UniqueConstraint
@@ -38,7 +39,7 @@ class HoldsPuzzle:
     def instance(self) -> Instance:
         return stored_instance(self.instance_text)
 
-    @property
+    @cached_property
     def puzzle(self) -> Puzzle:
         return Puzzle(self.instance, self.origin)
 

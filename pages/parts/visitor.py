@@ -22,6 +22,7 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 # Streamlit may interrupt a run wherever it reads session state, and saving a move must not be interrupted.
 _device: ContextVar[str] = ContextVar("device")
+_zone: ContextVar[timezone] = ContextVar("zone")
 
 
 class _Browser(Model):
@@ -58,8 +59,9 @@ def caller() -> Caller:
 
 
 def attend() -> None:
-    """Know their device and language on this thread."""
+    """Know their device, time zone and language on this thread."""
     _device.set(st.session_state.get("device", ""))
+    _zone.set(timezone(timedelta(minutes=-(st.context.timezone_offset or 0))))
     i18n.language.set(st.session_state.get("language", "en"))
 
 
@@ -75,7 +77,7 @@ def language_switch() -> None:
 
 
 def zone() -> timezone:
-    return timezone(timedelta(minutes=-(st.context.timezone_offset or 0)))
+    return _zone.get()
 
 
 def local_time(moment: float) -> str:

@@ -3,9 +3,10 @@
 import os
 import re
 import shutil
+from contextlib import suppress
 from urllib.parse import urlsplit
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 DESKTOP = {"viewport": {"width": 1280, "height": 860}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -31,11 +32,17 @@ class Visitor:
         self.context = browser.new_context(**device, **context)
         self.context.set_default_timeout(PATIENCE_MS)
         self.page = self.context.new_page()
+        self.page.on("requestfinished", self._overhear)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("request", lambda request: self.hosts.add(urlsplit(request.url).hostname))
         self.page.on(
             "websocket", lambda socket: socket.on("framereceived", lambda frame: self.heard.append(frame))
         )
+
+    def _overhear(self, request):
+        if request.method == "POST" and "/express/" in request.url:
+            with suppress(Error):  # the page has moved on, or the answer was empty
+                self.heard.append(request.response().body())
 
     def go(self, address):
         self.page.goto(address if "://" in address else f"{self.url}/{address}")

@@ -36,6 +36,7 @@ def test_a_round_from_the_lobby_to_the_reveal_and_the_export(visit):
 
     host.press("End the round")
     players[0].sees("your work is handed in")
+    assert players[2].has_heard("Done")
     for secret in ("Optimize", "Hint", "Download", "verdict", "seed"):
         assert not any(visitor.has_heard(secret) for visitor in (*players, projector))
     host.press("Reveal")

@@ -16,7 +16,6 @@ from pages.parts.web.surface import receiving, surface
 from pages.parts.web.templates import render
 from pages.parts.web.widgets import copyable
 
-POLL_SECONDS = 1.5
 EXTRA_TIME = {"minute": 60, "day": 86_400}
 
 
@@ -65,10 +64,9 @@ def _live(hosting: Hosting, drawn_for: object) -> None:
         overview=overview,
         invite=live.invite(hosting.code),
         banner=overview.round and live.banner(overview.round),
-        places={place.seat.id: place for place in overview.places},
         desk=desk,
     )
-    surface(key, html, poll_seconds=POLL_SECONDS)
+    surface(key, html, poll_seconds=live.POLL_SECONDS)
 
 
 def _act(hosting: Hosting, move: Move, desk: Desk) -> None:

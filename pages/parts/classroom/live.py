@@ -13,7 +13,8 @@ from core.store.records import Round
 from pages.parts import visitor
 from pages.parts.boards import BOARDS
 
-POLLS_A_SECOND = 60  # from a whole room
+POLL_SECONDS = 1.5
+POLLS_A_SECOND = 60  # at most, from all of a room's players
 LONGEST_COUNTDOWN = 2 * 3600
 
 
@@ -47,8 +48,8 @@ def invite(code: str) -> Invite:
     return Invite(code, link, _qr(link))
 
 
-def poll_seconds(overview: Overview) -> float:
-    return max(1.0, len(overview.seats) / POLLS_A_SECOND)
+def player_poll_seconds(overview: Overview) -> float:
+    return max(POLL_SECONDS, len(overview.seats) / POLLS_A_SECOND)
 
 
 def phase(overview: Overview) -> object:

@@ -1,5 +1,7 @@
 """A player's view of a room. Before the reveal it sends only their own board and the scores."""
 
+from functools import partial
+
 import streamlit as st
 from markupsafe import Markup
 
@@ -15,8 +17,8 @@ from pages.parts.boards import BOARDS
 from pages.parts.boards.contract import Scene
 from pages.parts.classroom import debrief, live, table
 from pages.parts.play.desk import Desk, desk_for
-from pages.parts.web.guard import fragment
-from pages.parts.web.surface import received, receiving, surface
+from pages.parts.web.express import Picture, express_surface
+from pages.parts.web.surface import receiving, surface
 from pages.parts.web.templates import render
 
 
@@ -26,8 +28,12 @@ def show(code: str) -> None:
     if seat is None:
         _ask_for_nickname(code)
         return
-    fragment(_live)(code, live.phase(overview))
-    if overview.round and not overview.round.is_open:
+    round_ = overview.round
+    # A move still on its way to one round must never land in the next.
+    key = f"round-{round_.id if round_ else 'lobby'}"
+    paint = partial(_paint, code, live.phase(overview), desk_for(key))
+    express_surface(key, paint)
+    if round_ and not round_.is_open:
         debrief.show(overview, seat)
 
 
@@ -49,23 +55,14 @@ def _ask_for_nickname(code: str) -> None:
     )
 
 
-def _live(code: str, drawn_for: object) -> None:
+def _paint(code: str, drawn_for: object, desk: Desk, moves: list[Move]) -> Picture | None:
     overview = overview_of(code)
-    seat, round_ = overview.seat_of(visitor.device()), overview.round
-    if seat is None:
-        st.rerun()
-    live.follow(overview, drawn_for)
-    # A move still on its way to one round must never land in the next.
-    key = f"round-{round_.id if round_ else 'lobby'}"
+    seat, round_, playing = overview.seat_of(visitor.device()), overview.round, None
+    if seat is None or live.phase(overview) != drawn_for:
+        return None
     if round_ and round_.is_open:
-        desk = desk_for(key)
-        with receiving(key) as moves:
-            desk.look(moves)
-            play = _at_table if round_.at_tables else _on_own_board
-            playing = play(overview, round_, seat, moves, desk)
-    else:
-        received(key)  # too late to count
-        playing = None
+        desk.look(moves)
+        playing = (_at_table if round_.at_tables else _on_own_board)(overview, round_, seat, moves, desk)
     html = render(
         "classroom/player.html",
         overview=overview,
@@ -74,7 +71,7 @@ def _live(code: str, drawn_for: object) -> None:
         playing=playing,
         standings=None if playing or len(overview.rounds) < 2 else overview.standings,
     )
-    surface(key, html, BOARDS[round_.game].script if round_ else None, live.poll_seconds(overview))
+    return Picture(html, BOARDS[round_.game].script if round_ else None, live.player_poll_seconds(overview))
 
 
 def _on_own_board(overview: Overview, round_: Round, seat: Seat, moves: list[Move], desk: Desk) -> Markup:
@@ -100,5 +97,4 @@ def _at_table(overview: Overview, round_: Round, seat: Seat, moves: list[Move], 
             text=_("No table has a chair for you. You will have one in the next round."),
             tone="info",
         )
-    names = {other.id: other.nickname for other in overview.seats}
-    return table.drawn(table.take(moves, saved, seat.id, desk), seat.id, names, desk)
+    return table.drawn(table.take(moves, saved, seat.id, desk), seat.id, overview.nicknames, desk)

@@ -8,8 +8,6 @@ from pages.parts.web.guard import fragment
 from pages.parts.web.surface import surface
 from pages.parts.web.templates import render
 
-POLL_SECONDS = 1
-
 
 def show(code: str) -> None:
     overview = _overview(code)
@@ -32,5 +30,5 @@ def _live(code: str, drawn_for: object) -> None:
     surface(
         "projector",
         render("classroom/projector.html", overview=overview, invite=live.invite(code), banner=banner),
-        poll_seconds=POLL_SECONDS,
+        poll_seconds=live.POLL_SECONDS,
     )

@@ -20,8 +20,12 @@ STYLE_SHEETS = sorted(
 
 
 def route() -> Route:
+    return Route(address("{name:path}"), _serve)
+
+
+def address(path: str) -> str:
     prefix = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-    return Route(f"{prefix}/{FOLDER}/{{name:path}}", _serve)
+    return f"{prefix}/{FOLDER}/{path}"
 
 
 def loader(script: str) -> str:

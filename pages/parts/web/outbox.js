@@ -6,6 +6,7 @@ const SLOWEST_RESEND_MS = 4000;
 export class Outbox {
   tab = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
   pending = [];
+  latest = null; // what Python last said
   #numbered = 0;
   #resend = null;
 

@@ -14,7 +14,8 @@ export default async function paint({ parentElement, data, setTriggerValue }) {
     mounted.set(parentElement, new Surface(parentElement, data.name, script));
   }
   const surface = mounted.get(parentElement);
-  surface.update(data, (batch) => setTriggerValue("moves", batch));
+  const viaStreamlit = (batch) => setTriggerValue("moves", batch);
+  surface.update(data, data.ticket ? (batch) => surface.express(data.ticket, batch, viaStreamlit) : viaStreamlit);
   // Streamlit also cleans up after a paint that a newer one has overtaken, while the surface is still in use.
   return () => parentElement.isConnected || surface.close();
 }
@@ -32,7 +33,21 @@ class Surface {
     this.ticker = setInterval(() => this.tick(), 100);
   }
 
+  // See express.py.
+  async express(ticket, batch, viaStreamlit) {
+    const request = { method: "POST", body: JSON.stringify(batch) };
+    const data = await fetch(new URL(`../express/${ticket}`, import.meta.url), request)
+      .then((response) => response.json())
+      .catch(() => null);
+    if (!data) viaStreamlit(batch);
+    else if (this.name && this.outbox.latest.ticket === ticket) this.update(data, this.outbox.deliver);
+  }
+
   update(data, deliver) {
+    // Streamlit may hand over its last data again, when newer has come by express.
+    const { latest } = this.outbox;
+    if (data.ticket && data.ticket === latest?.ticket && data.version < latest.version) data = latest;
+    this.outbox.latest = data;
     this.outbox.connect(deliver, (late) => (this.root.dataset.unsaved = late ? data.unsaved : ""));
     this.outbox.acknowledge(data.acknowledged ?? []);
     this.pollMs = data.poll && data.poll * 1000;

@@ -5,7 +5,7 @@ acknowledges them, and Python drops the repeats.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import Annotated, Any
 
@@ -39,34 +39,52 @@ class _Batch(TypedDict):
 _BATCH = TypeAdapter(_Batch)
 
 
+class Inbox:
+    """Knows which of a surface's moves have been dealt with."""
+
+    def __init__(self, key: str) -> None:
+        self.key = key
+        self._lasts: dict[str, tuple[str, int]] = st.session_state.setdefault("acknowledged", {})
+
+    @property
+    def last(self) -> tuple[str, int] | None:
+        """The tab and number of the latest."""
+        return self._lasts.get(self.key)
+
+    @contextmanager
+    def receiving(self, batch: object) -> Iterator[list[Move]]:
+        """The batch's new moves. They are acknowledged when the block ends, unless saving failed."""
+        moves = self._new_moves(batch)
+        dealt_with = moves[-1:]
+        try:
+            yield moves
+        except Exception as fault:
+            if isinstance(fault, StorageFault) or not isinstance(fault, ParlourError):
+                dealt_with = []
+            raise
+        finally:
+            for move in dealt_with:
+                self._lasts[self.key] = (move.tab, move.number)
+
+    def _new_moves(self, sent: object) -> list[Move]:
+        try:
+            batch = _BATCH.validate_python(sent)
+        except ValidationError:
+            return []
+        tab, last = self.last or ("", 0)
+        fresh = (move for move in batch["moves"] if tab != batch["tab"] or move["number"] > last)
+        return [
+            Move(move["kind"], move["value"], batch["tab"], move["number"], move["stamp"]) for move in fresh
+        ]
+
+
 def surface(key: str, html: Markup, script: str | None = None, poll_seconds: float | None = None) -> None:
     """`script` adds dragging or other drawing. With `poll_seconds`, the surface asks to be repainted."""
-    data = {
-        "name": key,
-        "html": html,
-        "script": script,
-        "poll": poll_seconds,
-        "acknowledged": _acknowledged().get(key),
-        "unsaved": _("Not saved yet. Reconnecting…"),
-    }
-    _component()(key=key, data=data, on_moves_change=lambda: None)
+    mount(painting(Inbox(key), html, script, poll_seconds))
 
 
-@contextmanager
-def receiving(key: str) -> Iterator[list[Move]]:
-    """The surface's new moves. They are acknowledged when the block ends, unless saving failed."""
-    moves = _new_moves(key)
-    acknowledged = _acknowledged()
-    dealt_with = moves[-1:]
-    try:
-        yield moves
-    except Exception as fault:
-        if isinstance(fault, StorageFault) or not isinstance(fault, ParlourError):
-            dealt_with = []
-        raise
-    finally:
-        for last in dealt_with:
-            acknowledged[key] = (last.tab, last.number)
+def receiving(key: str) -> AbstractContextManager[list[Move]]:
+    return Inbox(key).receiving(sent_to(key))
 
 
 def received(key: str) -> list[Move]:
@@ -75,18 +93,23 @@ def received(key: str) -> list[Move]:
         return moves
 
 
-def _new_moves(key: str) -> list[Move]:
-    try:
-        batch = _BATCH.validate_python(st.session_state.get(key, {}).get("moves"))
-    except ValidationError:
-        return []
-    tab, last = _acknowledged().get(key, ("", 0))
-    fresh = (sent for sent in batch["moves"] if tab != batch["tab"] or sent["number"] > last)
-    return [Move(sent["kind"], sent["value"], batch["tab"], sent["number"], sent["stamp"]) for sent in fresh]
+def sent_to(key: str) -> object:
+    return st.session_state.get(key, {}).get("moves")
 
 
-def _acknowledged() -> dict[str, tuple[str, int]]:
-    return st.session_state.setdefault("acknowledged", {})
+def painting(inbox: Inbox, html: Markup, script: str | None, poll_seconds: float | None) -> dict[str, Any]:
+    return {
+        "name": inbox.key,
+        "html": html,
+        "script": script,
+        "poll": poll_seconds,
+        "acknowledged": inbox.last,
+        "unsaved": _("Not saved yet. Reconnecting…"),
+    }
+
+
+def mount(data: dict[str, Any]) -> None:
+    _component()(key=data["name"], data=data, on_moves_change=lambda: None)
 
 
 @cache
