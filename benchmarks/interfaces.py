@@ -1,5 +1,6 @@
 """The same solves through the Python call, the command line and the page; start-up; and stopping."""
 
+import gc
 import statistics
 import subprocess
 import sys
@@ -20,7 +21,7 @@ from core.games import game_named, game_of, instance_from
 from core.games.geodes.instance import Blueprint, Geodes
 from core.games.management.presets import deal
 from core.games.queens.instance import Queens
-from core.games.ramen.presets import Recipe, random_hall
+from core.games.ramen.presets import Recipe, large_hall, random_hall
 from core.solve import Budget, solve
 from tests.browser.driver import Visitor, launch
 from tests.server import ROOT, Server
@@ -121,6 +122,7 @@ def first_start(browser, folder: str) -> Row:
 
 def stopping(options: Options) -> Iterator[Row]:
     """A solver can stop after any slice, so its longest slice is its slowest stop."""
+    gc.freeze()  # as the server does once it is warm
     longest, largest = (0.0, ""), (0, "")
     for instance in extremes(options.seed):
         for solver in game_of(instance).solvers:
@@ -160,7 +162,7 @@ def extremes(seed: int):
     yield instance_from(
         market | {"storage": None, "full_time": market["full_time"] | {"max": 400, "per_turn": 50}}
     )
-    yield random_hall(seed, Recipe(shops=(200, 200), width=(64, 64), height=(64, 64)))
+    yield random_hall(seed, large_hall(200))
     yield random_hall(seed, Recipe(shops=(16, 16), width=(18, 20), height=(14, 16)))
     yield Queens(size=1_000_000, fixed=((7, 500_000),), blocked=((0, 1),))
     yield Queens(size=50, fixed=tuple((column, column * column % 50) for column in range(0, 50, 2)))
