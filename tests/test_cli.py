@@ -128,12 +128,12 @@ def test_ctrl_c_stops_a_solve_without_a_traceback(parlour):
     parlour(
         "solve small", small={"game": "queens", "size": 4}, large=parlour("new ramen --preset stadium").stdout
     )
-    solving = in_new_process(
-        "-u", ROOT / "parlour.py", "solve", "small", "large", "--seconds", "600", "--json"
-    )
+    command = ["-u", ROOT / "parlour.py", "solve", "small", "large", "--seconds", "60", "--json"]
+    # Under a background shell, children would inherit an ignored SIGINT.
+    solving = in_new_process(*command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     solving.stdout.readline()
     with pytest.raises(subprocess.TimeoutExpired):
         solving.wait(2)
     solving.send_signal(signal.SIGINT)
-    assert "Traceback" not in solving.communicate(timeout=60)[1]
+    assert "Traceback" not in solving.communicate()[1]
     assert solving.returncode == 130

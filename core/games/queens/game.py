@@ -41,6 +41,9 @@ class QueensGame(Game[Queens, Step]):
     def piece(self, step: Step) -> int:
         return step["column"]
 
+    def rarities(self) -> list[Queens]:
+        return [Queens(size=3000, fixed=((0, 0),), blocked=((1, 3),))]
+
     def read_plan(self, data: object) -> Sequence[Step]:
         """In one pass if all is well; step by step, to name the fault, if not."""
         try:
