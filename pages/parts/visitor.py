@@ -91,13 +91,14 @@ def today() -> date:
 def link_to(page: str, **query: str) -> str:
     """A page's address as other devices should use it."""
     here = urlsplit(st.context.url or "http://localhost/")
-    if here.hostname in LOOPBACK and serves_network():
+    if here.hostname in LOOPBACK and not is_private():
         here = here._replace(netloc=f"{next(iter(local_addresses()), here.hostname)}:{here.port or 80}")
     return urljoin(here.geturl(), page) + (f"?{urlencode(query)}" if query else "")
 
 
-def serves_network() -> bool:
-    return st.get_option("server.address") not in LOOPBACK
+def is_private() -> bool:
+    """Whether no other device can reach this server, neither directly nor through a proxy."""
+    return st.get_option("server.address") in LOOPBACK and urlsplit(st.context.url or "").hostname in LOOPBACK
 
 
 def _meet(answer: object) -> None:

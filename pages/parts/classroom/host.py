@@ -22,7 +22,7 @@ EXTRA_TIME = {"minute": 60, "day": 86_400}
 def show(code: str) -> None:
     hosting = Hosting(code, visitor.device())
     overview = _overview(hosting)
-    if not visitor.serves_network():
+    if visitor.is_private():
         notice(
             _(
                 "This server answers only this computer. Start it with “parlour host” so that phones can join."

@@ -94,7 +94,10 @@ def _draw_losses(instance: Instance, graded: Review) -> None:
                 go.Bar(text=[mark] * len(steps), textposition="outside", cliponaxis=False, width=0.7, **marks)
             )
     step_title = _(BOARDS[instance.game].step_title)
-    ticks = {"dtick": 1} if len(graded.steps) <= 12 else {}
+    ticks = {
+        "range": [0.4, max(len(graded.steps), 10) + 0.6],
+        "dtick": 1 if len(graded.steps) <= 12 else None,
+    }
     figures.draw(
         traces,
         _("What each step cost"),

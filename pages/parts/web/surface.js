@@ -56,7 +56,10 @@ class Surface {
     if (data.html !== this.html || this.drawing) {
       const hadFocus = this.root.contains(document.activeElement);
       const screen = this.root.firstElementChild;
+      const form = this.root.querySelector("form[data-preview]");
       morph(this.root, (this.html = data.html));
+      const opened = this.root.querySelector("form[data-preview]");
+      if (opened !== form) opened?.scrollIntoView({ block: "nearest" });
       if (screen && screen !== this.root.firstElementChild) bringIntoView(this.root);
       if (hadFocus && !this.root.contains(document.activeElement)) this.root.querySelector("[data-refocus]")?.focus({ preventScroll: true });
       this.paintedAt = performance.now();
