@@ -1,6 +1,7 @@
 """Ramen lots too large to prove: the default solver against the genetic algorithm and CP-SAT."""
 
 from collections.abc import Iterator
+from statistics import median
 
 from benchmarks.measure import Options, Row, duration
 from benchmarks.peers.ramen import cp_sat
@@ -31,6 +32,19 @@ def run(options: Options) -> Iterator[Row]:
         yield from _rows(
             f"Ramen, {shops} fresh shops, rotations {instance.rotations}", instance, seconds, {}, None
         )
+    yield _more_gaps(options.seed + 1000, 4 if options.quick else 20, seconds)
+
+
+def _more_gaps(seed: int, count: int, seconds: float) -> Row:
+    lots = (random_hall(seed + lot, large_hall(FRESH_SIZES[lot % len(FRESH_SIZES)])) for lot in range(count))
+    gaps = [1 - best.score / best.bound for best in (solve(lot, budget=Budget(seconds)) for lot in lots)]
+    within = sum(gap < LARGEST_GAP for gap in gaps)
+    return Row(
+        f"Ramen, {count} more fresh lots of those sizes, gap to the bound",
+        f"median {median(gaps):.1%}, widest {max(gaps):.1%}; {within} under {LARGEST_GAP:.0%}",
+        target=f"under {LARGEST_GAP:.0%}",
+        met=within == count,
+    )
 
 
 def _rows(

@@ -21,7 +21,7 @@ import numpy as np
 
 from core.chance import generator, uniform
 from core.game import Plan
-from core.games.ramen.ceiling import ceiling
+from core.games.ramen.ceiling import ceilings
 from core.games.ramen.instance import MAX_SHOPS, Ramen
 from core.games.ramen.packed import (
     TURN,
@@ -59,7 +59,7 @@ WINDOW_REACH = 2.6  # times a typical shop's side
 
 FIRST_SLICE, LONGEST_SLICE = 15_000, 300_000  # in effort
 MOVE_EFFORT = 100  # what a move takes beside its scans
-SLICES_BEFORE_BOUND = 5  # small lots are solved before the bound is worth its time
+SLICES_FOR_A_BOUND = 5  # so small lots are solved before a bound takes any time
 
 TRIAL, CURRENT, BEST = range(3)  # the layouts
 
@@ -82,7 +82,7 @@ SCHEDULE = np.dtype(
 
 
 def improve(request: Request[Ramen]) -> Iterator[Progress]:
-    """Ever better layouts, and once the large-lot bound. It ends only when no layout can be better."""
+    """Ever better layouts, and ever lower bounds. It ends only when no layout can be better."""
     instance = request.instance
     if len(request.keep) == len(instance.shops):
         return
@@ -91,13 +91,14 @@ def improve(request: Request[Ramen]) -> Iterator[Progress]:
     router["chance"] = generator(request.seed)
     _lay_out(lot, layouts, router, spots_of(_start(request)))
     largest_first = np.argsort(-lot["area"][: len(instance.shops)], kind="stable").tolist()
-    best, shown, bound = layouts[BEST], request.to_beat or 0, lot["worth"].sum()
+    best, shown, bound = layouts[BEST], request.to_beat or 0, int(lot["worth"].sum())
+    bounds = ceilings(instance, request.keep)
     for number in count(1):
         _anneal(lot, layouts, site, move, router, schedule, min(number * FIRST_SLICE, LONGEST_SLICE))
         gained, shown = best["score"] > shown, max(shown, best["score"])
         yield Progress(plan_of(best["spots"], request.keep, largest_first) if gained else None)
-        if number == SLICES_BEFORE_BOUND:
-            bound = ceiling(instance, request.keep)
+        if number % SLICES_FOR_A_BOUND == 0:
+            bound = min(bound, next(bounds, bound))
             yield Progress(bound=bound)
         if shown >= bound:
             return

@@ -1,4 +1,4 @@
-"""An upper bound for lots of any size, from the floor that the doors' lanes must take.
+"""An upper bound from how much of the shops a cell of lane can bring within reach.
 
 Call the free cells that are joined to the ring the lanes. There are n of them, in k pieces, and
 the shops' area plus n is at most the floor. Put a g × g window at a fixed offset round every lane
@@ -59,8 +59,7 @@ class _Knapsack(NamedTuple):
         return int(most[-1])
 
 
-def ceiling(instance: Ramen, keep: Plan = ()) -> int:
-    """A score that no layout exceeds which holds the kept steps."""
+def frontage_ceiling(instance: Ramen, keep: Plan) -> int:
     left = prospects(instance, keep)
     score = sum(instance.shops[step["shop"]].worth for step in keep)
     if not left.fitting:
