@@ -21,6 +21,7 @@ _HOMES = {
     "read_plan": "core.files",
     "review": "core.review",
     "solve": "core.solve",
+    "solve_all": "core.solve",
 }
 
 

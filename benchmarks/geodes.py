@@ -9,6 +9,7 @@ Our times include building the tables and writing out every plan as a list of st
 
 import subprocess
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -17,7 +18,7 @@ from benchmarks.measure import Options, Row, duration, timed
 from core.games.geodes.exact.batch import Batch
 from core.games.geodes.game import GAME
 from core.games.geodes.instance import MAX_MINUTES, Blueprint, Geodes, Step
-from core.solve import solve
+from core.solve import solve, solve_all
 from tests.geodes.table import best_scores
 
 TARGET_MINUTES = 32
@@ -68,9 +69,16 @@ def _compare(
     target = f"{TARGET_RATIO}× as fast" if minutes == TARGET_MINUTES else ""
     yield Row(f"{work}, as a batch", ours, theirs, target, met)
 
-    seconds, results = timed(lambda: [solve(instance) for instance in instances])
-    assert [(result.score, result.bound) for result in results] == [(score, score) for score in scores]
-    yield Row(f"{work}, one refereed `solve` each", f"{duration(seconds / count)} each")
+    refereed = []
+    for call, solve_each in (("solve_all", solve_all), ("solve", partial(map, solve))):
+        seconds, results = timed(partial(_answers, solve_each, instances))
+        assert results == [(score, score) for score in scores]
+        refereed.append(f"`{call}` {duration(seconds / count)} each")
+    yield Row(f"{work}, refereed", "; ".join(refereed))
+
+
+def _answers(solve_each, instances: Sequence[Geodes]) -> list[tuple[int, int]]:
+    return [(result.score, result.bound) for result in solve_each(instances)]
 
 
 def _solve_batch(blueprints: Sequence[Blueprint], minutes: int) -> list[list[Step]]:

@@ -5,6 +5,8 @@ A solver is a module or package in its game's folder with a generator `search(re
 `core.solve` keeps the clock, referees the plans and simply stops asking when time is up. The
 generator returns when it has nothing left to do. In a game where a partial plan has no score, the
 default solver's first slice gives a whole plan.
+
+A solver may also have `skim(instances)`: a quick Progress for each of many instances, found together.
 """
 
 import logging

@@ -1,6 +1,6 @@
 """The one call that solves any game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -17,6 +17,7 @@ from core.schema import Instance, quoted, validate
 from core.search import Frame, Progress, Request
 
 MAX_FRAMES = 400
+SKIMMED_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
@@ -95,6 +96,24 @@ def solve(
             break
     result.seconds = clock.now() - started
     return result
+
+
+def solve_all(
+    instances: Sequence[Instance], solver: str | None = None, budget: Budget = Budget(), seed: int = 0
+) -> Iterator[Result]:
+    """As `solve` for each of one game's instances, but far quicker where the solver can skim many at once."""
+    for first in range(0, len(instances), SKIMMED_AT_ONCE):
+        some = instances[first : first + SKIMMED_AT_ONCE]
+        game = game_of(some[0])
+        solver = solver or game.solvers[0]
+        skim = getattr(solver_named(some[0], solver), "skim", lambda many: [Progress()] * len(many))
+        started = clock.now()
+        skimmed = skim(some)
+        share = (clock.now() - started) / len(some)
+        for instance, progress in zip(some, skimmed, strict=True):
+            result = Result(solver, (), None, game.bound(instance), share)
+            _take(instance, result, progress, clock.now() - share)
+            yield result if result.proven else solve(instance, (), (), solver, budget, seed, beat=result)
 
 
 def solver_named(instance: Instance, name: str) -> ModuleType:

@@ -19,7 +19,7 @@ from core.game import Plan
 from core.games import game_named, game_of
 from core.review import review
 from core.schema import Instance
-from core.solve import Budget, solve
+from core.solve import Budget, Result, solve, solve_all
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -111,19 +111,16 @@ def solve_files(
     for file in files:
         with _blaming(file):
             read.append(read_instances(_content(file), minutes))
-    kept = _content(keep) if keep else b"[]"
+    kept, budget = _content(keep) if keep else b"[]", Budget(seconds, iterations)
     for file, instances in zip(files, read, strict=True):
-        results = []
-        for instance in instances:
-            steps, _score = _refereed(instance, keep, kept)
-            with _blaming(file):
-                results.append(solve(instance, steps, (), solver, Budget(seconds, iterations), seed))
-            if as_json:
-                print(json.dumps(printing.result_json(results[-1])))
-            else:
-                print(printing.result_text(instance, results[-1], str(file), with_plan=len(instances) == 1))
-        if not as_json and len(instances) > 1:
-            print(printing.totals_text(instances, results))
+        if keep or log or len(instances) == 1:
+            results: Iterator[Result] = (
+                solve(instance, _refereed(instance, keep, kept)[0], (), solver, budget, seed)
+                for instance in instances
+            )
+        else:
+            results = solve_all(instances, solver, budget, seed)
+        _print_results(file, instances, results, as_json)
 
 
 @app.command()
@@ -155,6 +152,20 @@ def run() -> None:
     # Names in any script must survive a Windows pipe, whose default is a legacy code page.
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     app(prog_name="parlour")
+
+
+def _print_results(file: Path, instances: list[Instance], results: Iterator[Result], as_json: bool) -> None:
+    printed = []
+    for instance in instances:
+        with _blaming(file):
+            result = next(results)
+        if as_json:
+            print(json.dumps(printing.result_json(result)))
+        else:
+            print(printing.result_text(instance, result, str(file), with_plan=len(instances) == 1))
+        printed.append(result)
+    if not as_json and len(instances) > 1:
+        print(printing.totals_text(instances, printed))
 
 
 def _only_instance(file: Path, minutes: int | None) -> Instance:

@@ -10,7 +10,7 @@ from core.games.geodes.exact.batch import Batch
 from core.games.geodes.game import GAME
 from core.games.geodes.instance import MAX_COST, MAX_MINUTES, Blueprint, Geodes
 from core.review import review
-from core.solve import Budget, solve
+from core.solve import Budget, solve, solve_all
 from tests.geodes.oracle import EXAMPLE, best_score, positions, small_puzzles
 from tests.geodes.table import best_scores
 from tests.reference import cases
@@ -19,9 +19,9 @@ UNHURRIED = Budget(seconds=600)
 HARD = Geodes.of(Blueprint(3, 18, 29, 17, 18, 29), 64)  # its best is 123
 
 
-def solved(blueprints, minutes):
+def solved(blueprints, minutes, widths=batch.WIDTHS):
     answers = Batch(blueprints, minutes)
-    list(answers.run())
+    list(answers.run(widths))
     for index, blueprint in enumerate(blueprints):
         assert GAME.referee(Geodes.of(blueprint, minutes), answers.plan(index)).score == answers.scores[index]
     return answers
@@ -36,10 +36,9 @@ def test_reference_cases_are_proven(case):
 
 @pytest.mark.parametrize("widths", [batch.WIDTHS, (2 * best_first.HASTY_WIDTH,)])
 @pytest.mark.parametrize("minutes", [24, 32])
-def test_a_sample_of_the_table(minutes, widths, monkeypatch):
-    monkeypatch.setattr(batch, "WIDTHS", widths)
+def test_a_sample_of_the_table(minutes, widths):
     sample = dict(list(best_scores(minutes).items())[::11])
-    answers = solved(list(sample), minutes)
+    answers = solved(list(sample), minutes, widths)
     assert answers.scores.tolist() == answers.bounds.tolist() == list(sample.values())
 
 
@@ -77,12 +76,25 @@ def test_an_empty_batch():
     assert solved([], 24).proven == 0
 
 
-def test_a_narrow_pass_keeps_a_true_bound(monkeypatch):
-    monkeypatch.setattr(batch, "WIDTHS", (1,))
+def test_a_narrow_pass_keeps_a_true_bound():
     sample = dict(list(best_scores(32).items())[::101])
-    answers = solved(list(sample), 32)
+    answers = solved(list(sample), 32, widths=(1,))
     assert 0 < answers.proven < len(sample)
     assert all(answers.scores <= list(sample.values())) and all(answers.bounds >= list(sample.values()))
+
+
+def test_many_at_once_are_all_proven_whatever_their_lengths(monkeypatch):
+    monkeypatch.setattr("core.solve.SKIMMED_AT_ONCE", 7)
+    known = [
+        (Geodes.of(blueprint, minutes), score)
+        for minutes in (24, 32)
+        for blueprint, score in list(best_scores(minutes).items())[::2001]
+    ]
+    instances, scores = zip(*known, (HARD, 123), strict=True)
+    results = list(solve_all(instances, budget=UNHURRIED))
+    assert [(result.score, result.bound) for result in results] == list(zip(scores, scores, strict=True))
+    assert [len(result.plan) for result in results] == [instance.minutes for instance in instances]
+    assert [result.score for result in solve_all(instances[:1], "levels", UNHURRIED)] == [scores[0]]
 
 
 def test_a_long_search_is_sliced_and_its_bound_is_always_true():

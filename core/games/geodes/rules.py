@@ -1,6 +1,7 @@
 """The rules of Geodes. Each minute: pay for a robot, let the old robots gather, then add the new one."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from core.errors import IllegalStep
@@ -77,21 +78,29 @@ def _gather(state: State) -> State:
 
 
 def _build(state: State, kind: Kind, price: Minerals) -> State:
-    stock = []
-    for mineral, held, cost, gathered in zip(KINDS, state.stock, price, state.robots, strict=True):
-        if held < cost:
-            reason = _(
-                "The {robot} costs {cost} {mineral}, and you have {held}.",
-                robot=_(ROBOT_NAMES[kind]),
-                cost=cost,
-                mineral=_(MINERAL_NAMES[mineral]),
-                held=held,
-            )
-            raise IllegalStep(state.minute + 1, reason)
-        stock.append(held - cost + gathered)
-    robots = list(state.robots)
-    robots[KINDS.index(kind)] += 1
-    return State(state.minute + 1, Minerals(*robots), Minerals(*stock))
+    minute, robots, (ore, clay, obsidian, geode) = state
+    ore, clay, obsidian = ore - price.ore, clay - price.clay, obsidian - price.obsidian
+    if ore < 0 or clay < 0 or obsidian < 0:
+        raise IllegalStep(minute + 1, _why_not_now(state, kind, price))
+    stock = Minerals(ore + robots.ore, clay + robots.clay, obsidian + robots.obsidian, geode + robots.geode)
+    return State(minute + 1, _with_one_more(robots, kind), stock)
+
+
+@lru_cache(maxsize=4096)
+def _with_one_more(robots: Minerals, kind: Kind) -> Minerals:
+    return robots._replace(**{kind: getattr(robots, kind) + 1})
+
+
+def _why_not_now(state: State, kind: Kind, price: Minerals) -> str:
+    amounts = zip(KINDS, state.stock, price, strict=True)
+    mineral, held, cost = next((mineral, held, cost) for mineral, held, cost in amounts if held < cost)
+    return _(
+        "The {robot} costs {cost} {mineral}, and you have {held}.",
+        robot=_(ROBOT_NAMES[kind]),
+        cost=cost,
+        mineral=_(MINERAL_NAMES[mineral]),
+        held=held,
+    )
 
 
 def _waits_for(price: Minerals, state: State, minutes_left: int) -> int | None:

@@ -4,12 +4,13 @@ Once the best score is proven, it looks for the best plan that follows `near` fo
 more steps never raises the best score, so that length is found by bisection.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from core.errors import IllegalStep
 from core.game import Plan
-from core.games.geodes.exact.batch import Batch
+from core.games.geodes.exact.batch import WIDTHS, Batch
 from core.games.geodes.instance import Geodes
 from core.games.geodes.rules import referee, state_after
 from core.i18n import _
@@ -24,6 +25,17 @@ def search(request: Request[Geodes]) -> Iterator[Progress]:
     else:
         log.info("The best score is %d", best)
         yield from _follow_near(request, best)
+
+
+def skim(instances: Sequence[Geodes]) -> list[Progress]:
+    """One narrow pass over each run of blueprints of one length, which share their tables."""
+    found = []
+    for minutes, run in groupby(instances, lambda instance: instance.minutes):
+        batch = Batch([instance.blueprint for instance in run], minutes)
+        for _slice in batch.run(WIDTHS[:1]):
+            pass
+        found += [Progress(batch.plan(index), bound) for index, bound in enumerate(batch.bounds.tolist())]
+    return found
 
 
 def _best_after(instance: Geodes, keep: Plan, at_least: int) -> Generator[Progress, None, int | None]:

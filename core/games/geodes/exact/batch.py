@@ -40,14 +40,14 @@ class Batch:
             np.full((count, left), WAIT, np.int8),
         )
 
-    def run(self) -> Iterator[None]:
+    def run(self, widths: Sequence[int] = WIDTHS) -> Iterator[None]:
         """Yields after each slice, and ends when all are proven or the widest pass is over."""
         costs = Blueprint(*self._tasks.costs.T)
         # Neighbours with the same prices share their tables.
         order = np.lexsort((costs.geode_ore, costs.geode_obsidian))
         highest_price = int(np.max(costs.geode_ore + costs.geode_obsidian, initial=1))
         tables = empty_table(self.minutes, highest_price), empty_table(self.minutes, highest_price)
-        for width in WIDTHS:
+        for width in widths:
             yield from self._pass(order, width, tables)
             order = order[self.scores[order] < self.bounds[order]]
             if not len(order):
