@@ -15,6 +15,8 @@ from core.puzzles import Puzzle, digest
 from core.store.database import reading, writing
 from core.store.records import Attempt
 
+MAX_RESUMED = 50  # attempts at one puzzle that are looked through
+
 
 def blank(puzzle: Puzzle, **whose: Any) -> Attempt:
     game = game_of(puzzle.instance)
@@ -40,9 +42,12 @@ def start(device: str, puzzle: Puzzle, plan_to_beat: Plan | None = None) -> Atte
     return attempt
 
 
-def resume(device: str, puzzle: Puzzle) -> Attempt:
-    """The device's latest attempt at this puzzle, or a new one."""
-    return next(iter(recent(device, 1, puzzle_digest=digest(puzzle.text))), None) or start(device, puzzle)
+def resume(device: str, puzzle: Puzzle, plan_to_beat: Plan | None = None) -> Attempt:
+    """The device's latest attempt at this puzzle, against that plan if there is one; or a new attempt."""
+    for attempt in recent(device, MAX_RESUMED, puzzle_digest=digest(puzzle.text)):
+        if plan_to_beat is None or attempt.plan_to_beat == list(plan_to_beat):
+            return attempt
+    return start(device, puzzle, plan_to_beat)
 
 
 def find(device: str, attempt_id: str) -> Attempt | None:

@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 
 from core.game import Plan
+from core.games import game_of
 from core.jobs import QUEUE, Job, Report
 from core.puzzles import Puzzle, digest
 from core.review import Review, review
@@ -20,6 +21,20 @@ def best_plan(owner: str, instance: Instance, keep: Plan = (), near: Plan = ()) 
         request_key("solve", instance, keep, near),
         lambda report: solve(instance, keep, near, watch=lambda so_far: report(replace(so_far))),
     )
+
+
+def advice(owner: str, instance: Instance, plan: Plan) -> Job[Result]:
+    """The best way on. Where no piece is worth adding, the best plan that is most like this one."""
+
+    def work(report: Report) -> Result:
+        onward = solve(instance, keep=plan, watch=lambda so_far: report(replace(so_far)))
+        if game_of(instance).step_at(onward.plan, len(plan)) is not None:
+            return onward
+        anew = solve(instance, near=plan, beat=onward, watch=lambda so_far: report(onward))
+        moves_a_piece = any(step not in anew.plan for step in plan)
+        return anew if moves_a_piece and anew.score != onward.score else onward
+
+    return QUEUE.submit(owner, request_key("advice", instance, plan), work)
 
 
 def likest_best(owner: str, instance: Instance, best: Result, near: Plan) -> Job[Result]:

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 from core.errors import InvalidInput
@@ -33,9 +34,7 @@ def read_instance(content: bytes, game: str | None = None, length: int | None = 
     """A file's only instance, which must be for that game if one is named."""
     instance, *others = read_instances(content, length)
     if game and instance.game != game:
-        raise InvalidInput(
-            _("This file is for the game “{found}”, not “{wanted}”.", found=instance.game, wanted=game)
-        )
+        raise _for_another_game(instance.game, game)
     if others:
         raise InvalidInput(
             _("This file holds {count} puzzles, and one is needed here.", count=1 + len(others))
@@ -48,7 +47,14 @@ def read_plan(instance: Instance, content: bytes) -> Plan:
     data = parse_json(_text(content))
     if isinstance(data, dict) and "game" in data:
         raise InvalidInput(_("This is an instance. A plan is a list of steps."))
-    return game_of(instance).read_plan(data["plan"] if isinstance(data, dict) and "plan" in data else data)
+    steps = data["plan"] if isinstance(data, dict) and "plan" in data else data
+    try:
+        return game_of(instance).read_plan(steps)
+    except InvalidInput:
+        readers = [name for name in NAMES if isinstance(steps, list) and _is_step_of(name, steps[0])]
+        if readers and instance.game not in readers:
+            raise _for_another_game(readers[0], instance.game) from None
+        raise
 
 
 def to_text(data: dict[str, Any] | list[Any]) -> str:
@@ -79,6 +85,16 @@ def parse_json(text: str) -> Any:
         raise
     except ValueError:
         raise InvalidInput(_("A number has far too many digits.")) from None
+
+
+def _is_step_of(game: str, step: object) -> bool:
+    with suppress(InvalidInput):
+        return bool(game_named(game).read_plan([step]))
+    return False
+
+
+def _for_another_game(found: str, wanted: str) -> InvalidInput:
+    return InvalidInput(_("This file is for the game “{found}”, not “{wanted}”.", found=found, wanted=wanted))
 
 
 def _text(content: bytes) -> str:

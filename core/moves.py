@@ -80,10 +80,14 @@ def may_go_back(attempt: Attempt) -> bool:
 def _make(attempt: Attempt, move: Move) -> None:
     game = game_of(attempt.instance)
     if move.kind == "play":
+        if not may_go_back(attempt) and move.stamp not in (None, str(len(attempt.plan))):
+            raise InvalidInput(_("That tap was for an earlier turn, so it was not played."))
         steps = game.steps_for(seen(attempt), attempt.plan, move.value)
         moved = {game.piece(step) for step in steps} - {None}
         rewrite(attempt, [step for step in attempt.plan if game.piece(step) not in moved] + steps)
     elif move.kind == "done":  # tells the host; any further change takes it back
+        if not attempt.legal_plan or attempt.score is None:
+            raise InvalidInput(_("There is nothing to score yet."))
         attempt.finished = True
     elif not may_go_back(attempt):
         raise InvalidInput(_("With the cards face down, a step cannot be taken back."))
@@ -128,6 +132,7 @@ def _adopt(attempt: Attempt, plan: list[Any]) -> None:
     # Both having seen the best plan and going back on cards once seen are a help.
     attempt.assisted |= attempt.saw_best or (len(plan) < len(attempt.plan) and is_face_down(instance))
     attempt.plan, attempt.updated = plan, time.time()
-    if plan and attempt.score is not None and not attempt.assisted and not has_secrets(attempt):
+    is_result = attempt.finished or (plan and game.wait_step is None)  # a game of turns counts at its end
+    if is_result and attempt.score is not None and not attempt.assisted and not has_secrets(attempt):
         earlier = attempt.unassisted_best
         attempt.unassisted_best = attempt.score if earlier is None else max(earlier, attempt.score)

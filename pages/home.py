@@ -1,7 +1,7 @@
 import streamlit as st
 
-from core.games import game_named
 from pages.parts.boards import BOARDS
+from pages.parts.play.opening import open_daily, open_lesson
 from pages.parts.web.surface import received, surface
 from pages.parts.web.templates import render
 
@@ -11,8 +11,10 @@ for move in received("home"):
     elif move.kind == "table":
         st.switch_page("pages/table.py")
     elif move.value in list(BOARDS):
-        lesson = next(iter(game_named(move.value).presets))
-        query = {"learn": {"preset": lesson}, "daily": {"daily": "today"}}.get(move.kind, {})
-        st.switch_page(f"pages/{move.value}.py", query_params=query)
+        if move.kind == "learn":
+            open_lesson(move.value)
+        if move.kind == "daily":
+            open_daily(move.value, {})
+        st.switch_page(f"pages/{move.value}.py")
 
 surface("home", render("home/home.html", boards=BOARDS))

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from core import attempts
+from core.classroom import tables
 from core.i18n import _
 from core.moves import has_secrets
 from pages.parts import visitor
@@ -23,19 +24,23 @@ with receiving("my-games") as moves:
             state["shown"] += PAGE
         elif move.kind == "really-delete":
             attempts.remove(device, str(move.value))
+            tables.remove_alone(device, str(move.value))
+        elif move.kind == "open-table":
+            st.switch_page("pages/table.py", query_params={"table": str(move.value)})
         elif move.kind == "open" and (attempt := attempts.find(device, str(move.value))):
             open_attempt(attempt)
 
-recent = attempts.recent(device, state["shown"])
+recent, at_tables = attempts.recent(device, state["shown"]), tables.recent_alone(device, state["shown"])
 html = render(
     "home/my_games.html",
     # A preset that was opened and never touched is not a game yet.
     attempts=[
         attempt
         for attempt in recent
-        if attempt.undo or attempt.redo or attempt.saw_best or not attempt.origin
+        if attempt.undo or attempt.redo or attempt.par is not None or not attempt.origin
     ],
-    more=len(recent) == state["shown"],
+    tables=[(saved, tables.game_at(saved)) for saved in at_tables],
+    more=state["shown"] in (len(recent), len(at_tables)),
     bests=attempts.personal_bests(device),
     deleting=state["deleting"],
     boards=BOARDS,

@@ -4,20 +4,18 @@ from core.classroom import tables
 from core.i18n import _
 from pages.parts import visitor
 from pages.parts.classroom.new_round import table_terms
-from pages.parts.classroom.table import play_bots
+from pages.parts.classroom.table import RULES, play_bots
 from pages.parts.web.guard import fragment
 
 st.title(_("The six-seat table"), anchor=False)
-saved = tables.latest_alone(visitor.device())
+named = {"id": st.query_params["table"]} if "table" in st.query_params else {}
+saved = next(iter(tables.recent_alone(visitor.device(), 1, **named)), None)
 if saved:
-    fragment(play_bots)()
+    fragment(play_bots)(saved.id)
 with st.expander(_("New table"), expanded=saved is None):
-    st.text(
-        _(
-            "Everyone chooses at once, in secret. Each market serves the lowest ask first, until its volume is used up."
-        )
-    )
+    st.text(_(RULES[0]))
     terms = table_terms(for_class=False)
     if st.button(_("Take a seat"), type="primary"):
-        tables.start_alone(visitor.device(), terms)
-        st.switch_page("pages/table.py")
+        st.switch_page(
+            "pages/table.py", query_params={"table": tables.start_alone(visitor.device(), terms).id}
+        )

@@ -121,3 +121,10 @@ LINK = links.pack(read_instance(TEXT.encode()))
 def test_a_damaged_or_oversized_link_is_refused(token):
     with pytest.raises(InvalidInput, match="link"):
         links.unpack(token)
+
+
+def test_a_plan_for_another_game_says_so():
+    with pytest.raises(InvalidInput, match="for the game “management”, not “queens”"):
+        read_plan(game_named("queens").new("empty-8"), b'[{"do": "wait"}]')
+    with pytest.raises(InvalidInput, match="Step 2"):
+        read_plan(game_named("management").new("classic"), b'[{"do": "wait"}, "wait"]')

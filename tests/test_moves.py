@@ -113,3 +113,12 @@ def test_a_personal_best_is_unassisted_and_a_device_s_own(database):
     assert attempts.find("stranger", attempt.id) is None
     attempts.remove("stranger", attempt.id)
     assert len(attempts.recent("device", 9)) == 2
+
+
+def test_a_game_of_turns_sets_a_personal_best_only_at_its_end(database):
+    puzzle = preset_puzzle("geodes", "classic")
+    with attempts.changing("device", attempts.start("device", puzzle).id) as attempt:
+        make_moves(attempt, numbered(*[("play", "wait")] * 23))
+        assert attempt.unassisted_best is None
+        make_moves(attempt, numbered(("play", "wait"), first=24))
+        assert attempt.unassisted_best == 0

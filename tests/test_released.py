@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from core import attempts, links
+from core.classroom.export import export
 from core.classroom.overview import overview_of
-from core.classroom.results import export
 from core.files import read_instance, read_plan
 from core.games import game_of
 from core.moves import make_moves
@@ -37,4 +37,6 @@ def test_files_links_and_saved_games_open_as_the_same_game(release):
 def test_a_room_keeps_its_rounds_tables_and_results(release):
     _folder, expected = release
     room = overview_of(expected["room"])
-    assert export(room.rounds, room.seats).decode("utf-8-sig").splitlines() == expected["results"]
+    lines = export(room.rounds, room.seats).decode("utf-8-sig").splitlines()
+    # Later releases may add columns at the end.
+    assert all(f"{line},".startswith(f"{old},") for line, old in zip(lines, expected["results"], strict=True))

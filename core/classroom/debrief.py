@@ -23,12 +23,12 @@ DECISIONS_SHOWN = 3
 
 
 class Decision(NamedTuple):
-    """One turn, or one piece, across the class."""
+    """One turn, one piece, or stopping early, across the class."""
 
     loss: int
     exact: bool
     players: int
-    worst: tuple[Work, StepReview]
+    worst: tuple[Work, StepReview] | None  # none for stopping
 
 
 def prepare_optimum(round_: Round) -> None:
@@ -71,12 +71,16 @@ def costliest_decisions(round_: Round, works: Sequence[Work], best: Result | Non
 
 def _review_all(works: Sequence[Work], best: Result | None, report: Report) -> list[Decision]:
     losses: dict[Hashable, list[tuple[Work, StepReview]]] = defaultdict(list)
-    all_proven = True
+    stops, all_proven = [], True
     for done, work in enumerate(works):
         seconds = min(MAX_SECONDS_EACH, REVIEW_SECONDS / len(works))
         graded = review(work.instance, work.plan, seconds, best, lambda _share: report(done / len(works)))  # noqa: B023
         all_proven &= graded.proven
+        if graded.stopping_loss and graded.stopping_loss.low:
+            stops.append(graded.stopping_loss.low)
         for step in graded.costliest:
+            if step.index + 1 in work.bot_turns:
+                continue
             piece = game_of(work.instance).piece(step.step)
             losses[step.index if piece is None else piece].append((work, step))
     decisions = [
@@ -88,4 +92,6 @@ def _review_all(works: Sequence[Work], best: Result | None, report: Report) -> l
         )
         for made in losses.values()
     ]
+    if stops:
+        decisions.append(Decision(sum(stops), all_proven, len(stops), None))
     return sorted(decisions, key=lambda decision: -decision.loss)[:DECISIONS_SHOWN]

@@ -1,25 +1,18 @@
 """Scores and ranks. Every score here is the referee's; ties share a rank, and speed earns nothing."""
 
-import csv
-import io
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from core.classroom import tables
 from core.game import Plan
 from core.games import game_of
-from core.i18n import _
 from core.moves import is_face_down
 from core.schema import Instance
 from core.store.database import reading
 from core.store.records import Attempt, Round, Seat
-
-# What a spreadsheet would run as a formula, or turn into a number or a date.
-NOT_PLAIN_TEXT = re.compile(r"[=+\-@＝＋－＠].*|[\d\s.,:/%eE+-]*\d[\d\s.,:/%eE+-]*")
 
 
 class Work(NamedTuple):
@@ -28,6 +21,7 @@ class Work(NamedTuple):
     seat: Seat
     instance: Instance
     plan: Plan
+    bot_turns: Sequence[int] = ()  # at a table, those that a bot played for them
 
     @property
     def score(self) -> int | None:
@@ -40,6 +34,13 @@ class Place(NamedTuple):
     score: int | None  # none for no move at all, or for a plan too incomplete to score
     started: bool = True
     finished: bool = False
+    turn: int | None = None  # that the player is on, in a game of turns
+
+
+class _Progress(NamedTuple):
+    score: int | None
+    finished: bool
+    steps: int
 
 
 def work_in(round_: Round, seats: Sequence[Seat]) -> list[Work]:
@@ -47,7 +48,12 @@ def work_in(round_: Round, seats: Sequence[Seat]) -> list[Work]:
     by_id = {seat.id: seat for seat in seats}
     if round_.at_tables:
         return [
-            Work(by_id[player], tables.instance_played(saved, chair), tables.game_at(saved).plan(chair))
+            Work(
+                by_id[player],
+                tables.instance_played(saved, chair),
+                tables.game_at(saved).plan(chair),
+                saved.bot_turns.get(str(chair), ()),
+            )
             for saved in tables.tables_of(round_)
             for chair, player in enumerate(saved.chairs)
             if player in by_id and player in saved.have_played
@@ -65,13 +71,18 @@ def work_in(round_: Round, seats: Sequence[Seat]) -> list[Work]:
 
 def leaderboard(round_: Round, seats: Sequence[Seat]) -> list[Place]:
     progress = _progress_at_tables(round_) if round_.at_tables else _progress(round_)
-    scores = {seat: score for seat, (score, _finished) in progress.items()}
+    scores = {seat: made.score for seat, made in progress.items()}
     if not round_.is_open and is_face_down(round_.instance):  # live scores leave out the fees still face down
         scores = {work.seat.id: work.score for work in work_in(round_, seats)}
-    return [
-        place._replace(started=place.seat.id in progress, finished=progress.get(place.seat.id, (0, False))[1])
-        for place in _ranked(seats, scores)
-    ]
+    has_turns = game_of(round_.instance).wait_step is not None
+
+    def with_progress(place: Place) -> Place:
+        if (made := progress.get(place.seat.id)) is None:
+            return place._replace(started=False)
+        turn = made.steps + 1 if has_turns and round_.is_open and not made.finished else None
+        return place._replace(finished=made.finished, turn=turn)
+
+    return list(map(with_progress, _ranked(seats, scores)))
 
 
 def points(places: Sequence[Place]) -> dict[str, int]:
@@ -89,54 +100,19 @@ def standings(rounds: Iterable[Round], seats: Sequence[Seat]) -> list[Place]:
     return _ranked(seats, {seat.id: totals[seat.id] for seat in seats})
 
 
-def export(rounds: Iterable[Round], seats: Sequence[Seat]) -> bytes:
-    """CSV with a byte-order mark, which is how Excel knows that it is UTF-8. Par is there once revealed."""
-    sheet = io.StringIO()
-    writer = csv.writer(sheet)
-    writer.writerow(
-        [
-            _("Round"),
-            _("Game"),
-            _("Player"),
-            _("Score"),
-            _("Rank"),
-            _("Points"),
-            _("Best"),
-            _("Gap"),
-            _("Proven"),
-        ]
-    )
-    for round_ in rounds:
-        places = leaderboard(round_, seats)
-        earned, best, proven = points(places), None, None
-        if round_.revealed and round_.optimum:
-            best = max(
-                [round_.optimum["score"], *(place.score for place in places if place.score is not None)]
-            )
-            proven = int(best == round_.optimum["bound"])
-        for rank, seat, score, *_progress_made in places:
-            gap = None if best is None or score is None else best - score
-            name = f"'{seat.nickname}" if NOT_PLAIN_TEXT.fullmatch(seat.nickname) else seat.nickname
-            writer.writerow(
-                [round_.number, round_.game, name, score, rank, earned.get(seat.id, 0), best, gap, proven]
-            )
-    return sheet.getvalue().encode("utf-8-sig")
-
-
-def _progress(round_: Round) -> dict[str, tuple[int | None, bool]]:
+def _progress(round_: Round) -> dict[str, _Progress]:
     with reading() as session:
-        rows = session.execute(
-            select(Attempt.seat_id, Attempt.score, Attempt.finished).filter_by(round_id=round_.id)
-        )
-        return {str(seat): (score, finished) for seat, score, finished in rows}
+        figures = Attempt.score, Attempt.finished, func.json_array_length(Attempt.plan)
+        rows = session.execute(select(Attempt.seat_id, *figures).filter_by(round_id=round_.id))
+        return {str(seat): _Progress(score, finished, steps) for seat, score, finished, steps in rows}
 
 
-def _progress_at_tables(round_: Round) -> dict[str, tuple[int | None, bool]]:
-    progress: dict[str, tuple[int | None, bool]] = {}
+def _progress_at_tables(round_: Round) -> dict[str, _Progress]:
+    progress: dict[str, _Progress] = {}
     for saved in tables.tables_of(round_):
         game = tables.game_at(tables.keep_time(saved) if round_.is_open else saved)
         progress |= {
-            player: (game.score(chair), game.finished)
+            player: _Progress(game.score(chair), game.finished, len(game.resolved))
             for chair, player in enumerate(saved.chairs)
             if player in saved.have_played
         }

@@ -12,7 +12,7 @@ from core.classroom import tables
 from core.classroom.rooms import Hosting, as_host
 from core.errors import InvalidInput
 from core.i18n import _
-from core.moves import Move, make_moves
+from core.moves import Move, is_face_down, make_moves
 from core.puzzles import Puzzle
 from core.store.database import reading, writing
 from core.store.records import Attempt, Round, Seat
@@ -31,6 +31,8 @@ _ATTEMPT = select(Attempt).filter_by(round_id=bindparam("round"), seat_id=bindpa
 
 def start(hosting: Hosting, puzzle: Puzzle, ends: float | None = None) -> Round:
     with as_host(hosting) as (session, room):
+        # A spare nickname could run ahead and read the cards.
+        room.locked |= is_face_down(puzzle.instance)
         return _add_round(session, room.code, puzzle, ends)
 
 
@@ -83,7 +85,7 @@ def play(round_: Round, seat: Seat, moves: Sequence[Move]) -> tuple[Attempt, str
         if clock is None:
             return attempt, _("This seat is no longer yours.")
         if clock.ends is not None and time.time() >= clock.ends:
-            return attempt, _("The round is over.")
+            return attempt, _("Your last move came after the end, and does not count.")
         session.add(attempt)
         return attempt, make_moves(attempt, moves)
 

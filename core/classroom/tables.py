@@ -12,7 +12,7 @@ from functools import lru_cache
 from math import ceil
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from core.errors import Gone, InvalidInput
@@ -52,11 +52,15 @@ def start_alone(device: str, terms: Terms) -> SavedTable:
     return saved
 
 
-def latest_alone(device: str) -> SavedTable | None:
+def recent_alone(device: str, limit: int, **matching: str) -> list[SavedTable]:
+    query = select(SavedTable).filter_by(device=device, **matching).order_by(SavedTable.updated.desc())
     with reading() as session:
-        return session.scalar(
-            select(SavedTable).filter_by(device=device).order_by(SavedTable.updated.desc()).limit(1)
-        )
+        return list(session.scalars(query.limit(limit)))
+
+
+def remove_alone(device: str, table_id: str) -> None:
+    with writing() as session:
+        session.execute(delete(SavedTable).filter_by(device=device, id=table_id))
 
 
 def tables_of(round_: Round) -> list[SavedTable]:
@@ -142,6 +146,7 @@ def _seat_late(round_: Round, seat: Seat) -> SavedTable | None:
         )
         if seat.id not in saved.chairs and None in saved.chairs and saved.turn_ends:
             free = saved.chairs.index(None)
+            saved.bot_turns = saved.bot_turns | {str(free): list(range(1, game_at(saved).turn))}
             saved.chairs = [seat.id if chair == free else player for chair, player in enumerate(saved.chairs)]
     return saved if seat.id in saved.chairs else None
 
@@ -170,6 +175,12 @@ def _resolve_if_due(session: Session, saved: SavedTable) -> None:
         saved.sealed.get(str(chair)) or bots.move(game, chair, saved.bot_strength, secrets.randbits(64))
         for chair in range(len(saved.chairs))
     ]
+    absent = [
+        str(chair) for chair, player in enumerate(saved.chairs) if player and str(chair) not in saved.sealed
+    ]
+    saved.bot_turns = saved.bot_turns | {
+        chair: [*saved.bot_turns.get(chair, ()), game.turn] for chair in absent
+    }
     saved.turns_text, saved.sealed, saved.updated = json.dumps([*game.steps, steps]), {}, time.time()
     saved.turn_ends = (
         None if game_at(saved).finished else saved.turn_seconds and time.time() + saved.turn_seconds

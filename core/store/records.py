@@ -140,6 +140,8 @@ class SavedTable(Record):
     turns_text: Mapped[str] = mapped_column(default="[]")  # each resolved turn's steps
     sealed: Mapped[dict[str, Any]] = mapped_column(default=dict)  # the coming turn's steps, by chair
     have_played: Mapped[list[Any]] = mapped_column(default=list)  # those who have sealed any step
+    # By chair, the turns that a bot played for its player.
+    bot_turns: Mapped[dict[str, Any]] = mapped_column(default=dict, server_default="{}")
     turn_seconds: Mapped[int | None]
     turn_ends: Mapped[float | None]  # in a round, set for as long as there are turns to play
     updated: Mapped[float] = mapped_column(default=time.time)

@@ -1,10 +1,11 @@
 """Who is at the other end: a random token kept in their browser, and their language. There are no accounts."""
 
 from contextvars import ContextVar
-from datetime import date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, tzinfo
 from functools import cache
 from typing import Annotated, Any
 from urllib.parse import urlencode, urljoin, urlsplit
+from zoneinfo import ZoneInfo
 
 import streamlit as st
 from pydantic import Field, ValidationError
@@ -22,7 +23,7 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 # Streamlit may interrupt a run wherever it reads session state, and saving a move must not be interrupted.
 _device: ContextVar[str] = ContextVar("device")
-_zone: ContextVar[timezone] = ContextVar("zone")
+_zone: ContextVar[tzinfo] = ContextVar("zone")
 
 
 class _Browser(Model):
@@ -46,7 +47,7 @@ def recognise() -> bool:
         "language": i18n.language.get(),
         "chosen": chosen if switched else None,
     }
-    _component()(key="visitor", data=data, on_browser_change=lambda: None)
+    _component()(key="visitor", data=data, on_browser_change=lambda: None, on_reconnected_change=lambda: None)
     return "device" in state
 
 
@@ -61,7 +62,7 @@ def caller() -> Caller:
 def attend() -> None:
     """Know their device, time zone and language on this thread."""
     _device.set(st.session_state.get("device", ""))
-    _zone.set(timezone(timedelta(minutes=-(st.context.timezone_offset or 0))))
+    _zone.set(_zone_named(st.context.timezone or ""))
     i18n.language.set(st.session_state.get("language", "en"))
 
 
@@ -76,7 +77,7 @@ def language_switch() -> None:
         st.caption(_("This language is model-translated."))
 
 
-def zone() -> timezone:
+def zone() -> tzinfo:
     return _zone.get()
 
 
@@ -99,6 +100,13 @@ def link_to(page: str, **query: str) -> str:
 def is_private() -> bool:
     """Whether no other device can reach this server, neither directly nor through a proxy."""
     return st.get_option("server.address") in LOOPBACK and urlsplit(st.context.url or "").hostname in LOOPBACK
+
+
+def _zone_named(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):  # some browsers hide theirs
+        return UTC
 
 
 def _meet(answer: object) -> None:

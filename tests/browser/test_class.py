@@ -53,6 +53,18 @@ def test_a_round_from_the_lobby_to_the_reveal_and_the_export(visit):
     assert rows["山田"]["Best"] == players[0].choose("My review").verdict("best").inner_text()
 
 
+def test_a_move_that_meets_the_reveal_of_an_earlier_round_is_kept(visit):
+    host, code, [player] = open_room(visit, "Ann")
+    projector = visit(f"class?room={code}&view=projector")
+    host.press("Lock the room").press("Start the round").press("End the round").press("Start the round")
+    player.sees("Round 2").sees("Ledger")
+    player.page.evaluate("Object.defineProperty(document, 'hidden', { value: true })")  # so it stops polling
+    host.press("Reveal round 1").sees("no play to show")
+    player.tap(WAIT).sees("Earlier rounds")
+    expect(player.figure("turn")).to_have_text("2")
+    projector.sees("Turn 2")
+
+
 def test_the_host_link_a_pass_and_removal(visit):
     host, code, [player] = open_room(visit, "Ann")
     visit(f"class?room={code}&view=host").sees("Only the host")
@@ -68,8 +80,8 @@ def test_the_host_link_a_pass_and_removal(visit):
         "Anna"
     )
     player.sees("Your nickname")
-    helper.press("Remove, with their results")
-    new_phone.sees("Your nickname")
+    helper.press("Remove, with their results").press("Remove for good")
+    new_phone.sees("The host has removed your seat")
 
 
 def test_a_class_plays_a_table_and_each_gets_their_best_reply(visit):
@@ -101,6 +113,7 @@ def test_one_person_against_five_bots(visit):
     for _turn in range(3):
         player.tap(WAIT).settle()
     player.press("Optimize").sees("your best reply").sees("proven optimal")
+    player.go("my-games").sees("Steps: 3").press("Open").sees("The game is over")
 
 
 def test_solo_solving_can_be_switched_off(visit, database):

@@ -90,7 +90,7 @@ def test_face_down_cards_reach_the_browser_only_once_turned_over(visit):
     )
     player.sees("Custom puzzle").press("Hint").sees("Hint: ")
     player.press("More help").press("Can I still reach par?").sees("waits until the game ends")
-    player.press("Edit").sees("left out here").page.keyboard.press("Escape")
+    player.press("Edit").sees("Editing waits").page.keyboard.press("Escape")
     player.press("Share").sees("wait until the cards are turned over").page.keyboard.press("Escape")
     player.press("Optimize").sees("Optimize turns the cards over")
     assert not player.has_heard("7777") and not player.has_heard("7477")
@@ -102,6 +102,22 @@ def test_the_editor_names_a_bad_number_and_plays_a_good_one(visit):
     player.press("Play this puzzle").sees("turns: must be at most 500")
     player.fill("Turns", "30").press("Play this puzzle").sees("Custom puzzle").press("Optimize")
     expect(player.verdict("best")).to_have_text("1968")
+
+
+def test_edits_outlive_escape_and_a_market_game_can_be_shortened(visit):
+    player = visit("management?preset=market").press("Edit").fill("Turns", "20")
+    player.page.get_by_label("Name", exact=True).press("Escape")
+    expect(player.page.get_by_role("button", name="Play this puzzle")).to_be_in_viewport()
+    player.press("Play this puzzle").sees("Custom puzzle")
+    expect(player.page.locator(".calendar li")).to_have_count(20)
+
+
+def test_the_tile_that_a_hint_marks_plays_the_hint(visit):
+    player = visit("management?preset=gentle").press("Hint").sees("Hint: ")
+    best = review(GAME.new("gentle"), []).best.plan[0]
+    assert best != GAME.steps_for(GAME.new("gentle"), [], {"do": "hire"})[0]
+    player.tap(".hinted").settle()
+    expect(player.page.locator("td", has_text=GAME.describe(GAME.new("gentle"), best))).to_be_visible()
 
 
 def test_a_plan_is_downloaded_shared_and_uploaded_and_a_bad_one_changes_nothing(visit):
@@ -122,6 +138,9 @@ def test_a_plan_is_downloaded_shared_and_uploaded_and_a_bad_one_changes_nothing(
     friend.sees("*bad*.json: Step 1: Your power is 0")
     upload.set_input_files(download.value.path())
     expect(friend.figure("turn")).to_have_text("4")
+    friend.sees("Assisted").tap(BUY).tap(SELL).sees("You are ahead of the score to beat, 126").press("Undo")
+    friend.press("Undo").settle().go(link.input_value())
+    expect(friend.figure("turn")).to_have_text("4")
     friend.go("management?p=1broken").sees("incomplete or damaged")
     expect(friend.figure("turn")).to_have_text("4")
 
@@ -133,3 +152,12 @@ def test_a_step_made_while_the_server_restarts_is_not_lost(visit, database):
         player.tap(BUY)
         server.start()
         expect(player.figure("turn")).to_have_text("3")
+
+
+def test_a_page_that_was_only_looked_at_still_works_after_a_restart(visit, database):
+    with Server(os.environ["PARLOUR_DATABASE_URL"]) as server:
+        player = visit("management?preset=classic", at=server)
+        server.kill()
+        server.start()
+        player.tap(HIRE)
+        expect(player.figure("turn")).to_have_text("2", timeout=30_000)

@@ -18,6 +18,15 @@ def test_queens_are_played_optimized_and_reviewed(visit):
     player.press("Retry my mistakes").sees("Mistake 1 of 1").place_queen(7, 3).sees("That step loses nothing")
 
 
+def test_hints_lead_from_a_full_bad_board_to_a_solved_one(visit):
+    player = visit("queens?preset=empty-8")
+    for column, row in enumerate([0, 4, 7, 5, 2, 6, 0, 0]):
+        player.place_queen(column, row)
+    for _misplaced in range(2):
+        player.press("Hint").sees("move a piece").press("Play it").settle()
+    player.sees("Solved!").press("Hint").sees("Nothing more can be gained")
+
+
 def test_queens_by_keyboard_and_a_million_of_them(visit):
     player = visit("queens?preset=empty-8")
     player.page.locator(".playing .squares").focus()

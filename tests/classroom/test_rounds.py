@@ -1,10 +1,12 @@
 import csv
 import io
 import time
+from dataclasses import replace
 
 import pytest
 
 from core.classroom import debrief, results, rooms, rounds
+from core.classroom.export import export
 from core.errors import InvalidInput
 from core.jobs import QUEUE
 from core.puzzles import preset_puzzle, secret_puzzle
@@ -49,7 +51,7 @@ def test_the_server_s_clock_ends_a_round_and_the_host_can_add_time(any_database,
     room, started = Classroom("ann"), time.time()
     round_ = rounds.start(room.host, FOOD_COURT, ends=started + 600)
     monkeypatch.setattr(time, "time", lambda: started + 601)
-    assert place(room, "ann", 0)[1] == "The round is over."
+    assert place(room, "ann", 0)[1] == "Your last move came after the end, and does not count."
     assert rounds.attempt_of(round_, room.seat("ann")).plan == []
     rounds.add_time(room.host, 60)
     assert place(room, "ann", 0)[0].score == 20
@@ -78,6 +80,17 @@ def test_face_down_cards_cannot_be_read_by_going_back_and_their_fees_count_at_th
     assert room.ranks() == [(1, "ann", 260)]
 
 
+def test_a_face_down_round_locks_the_room_and_refuses_a_tap_meant_for_an_earlier_turn(database):
+    room = Classroom("ann")
+    round_ = rounds.start(room.host, preset_puzzle("management", "gentle").varied({"face_down": True}))
+    with pytest.raises(InvalidInput, match="locked"):
+        rooms.join("spy", room.code, "spy")
+    taps = [replace(move, stamp="0") for move in numbered(WAIT, WAIT)]
+    attempt, refusal = rounds.play(round_, room.seat("ann"), taps)
+    assert len(attempt.plan) == 1 and "earlier turn" in refusal
+    assert room.now().places[0].turn == 2
+
+
 def test_a_secret_deal_keeps_no_seed():
     first, second = (secret_puzzle("management", "market") for _deal in range(2))
     assert (
@@ -96,9 +109,10 @@ def test_the_optimum_is_solved_once_and_the_debrief_adds_up_the_class_s_losses(a
         debrief.prepare_optimum(stale)  # as another server would see it
     works = results.work_in(round_, room.now().seats)
     best = debrief.optimum(round_, works)
-    [decision] = debrief.costliest_decisions(round_, works, best).future.result(120)
+    stopping, decision = debrief.costliest_decisions(round_, works, best).future.result(120)
     assert (best.score, best.proven, decision.players) == (2256, True, 2)
     assert decision.loss == 2 * decision.worst[1].loss.exact > 0
+    assert stopping.worst is None and stopping.loss + decision.loss == 2 * (2256 - 300)
 
 
 def test_the_export_is_text_to_excel_and_holds_par_only_after_the_reveal(database):
@@ -108,7 +122,7 @@ def test_the_export_is_text_to_excel_and_holds_par_only_after_the_reveal(databas
     par = solved(room).optimum["score"]
 
     def rows():
-        sheet = results.export(room.now().rounds, room.now().seats)
+        sheet = export(room.now().rounds, room.now().seats)
         assert sheet.startswith(b"\xef\xbb\xbf")
         return list(csv.DictReader(io.StringIO(sheet.decode("utf-8-sig"))))
 

@@ -46,6 +46,7 @@ def test_when_time_is_up_a_bot_moves_for_the_absent_and_only_once(any_database, 
     with ThreadPoolExecutor(4) as servers:
         list(servers.map(tables.keep_time, [table] * 4))
     assert turn_at(round_) == 2
+    assert tables.tables_of(round_)[0].bot_turns == {str(table.chairs.index(room.seat("bo").id)): [1]}
 
 
 def test_nobody_waits_for_a_removed_player_and_the_ranks_are_the_referee_s(database):

@@ -89,12 +89,16 @@ def _contrast_sales(step: Sell, better: Sell, yours: Sale, best: Sale) -> str:
     facts = {"product": step["product"], "region": step["region"], "sold": yours.sold, "ask": yours.ask}
     facts |= {"best_sold": best.sold, "best_ask": best.ask}
     if best.market != yours.market:
+        facts |= {"other": better["region"], "money": yours.money, "best_money": best.money}
+        if best.sold < yours.sold and best.money <= yours.money:
+            return _(
+                "you sold {sold} {product} in {region} for {money}; it was better to sell {best_sold} in "
+                "{other} for {best_money}, and keep the rest for later.",
+                **facts,
+            )
         return _(
             "you sold {sold} {product} in {region} for {money}; {best_sold} in {other} would have "
             "brought {best_money}.",
-            other=better["region"],
-            money=yours.money,
-            best_money=best.money,
             **facts,
         )
     if best.flyers > yours.flyers:
@@ -224,7 +228,7 @@ def _merit(instance: Management, state: State, best: Turn, yours: Turn) -> str:
         )
     if yours.sale:
         return _("Waiting was better: it keeps the stock for a later sale.")
-    return _("Waiting was better: it costs nothing, and keeps your options open.")
+    return _("Waiting was better: it costs nothing.")
 
 
 def _purchase_merit(instance: Management, after: State, step: Buy) -> str:

@@ -30,7 +30,7 @@ def whole(label: str, value: int | None, key: str | None = None) -> int | None:
 
 
 def table(key: str, rows: Sequence[Row], columns: Mapping[str, Column]) -> list[Row]:
-    """An editable table that takes a paste from a spreadsheet. Empty cells and empty rows are left out.
+    """A table that takes a paste from a spreadsheet. Empty cells and rows are left out, as is a heading.
 
     Every cell is text here, because Streamlit's number cells silently round or drop what they dislike.
     """
@@ -57,7 +57,8 @@ def table(key: str, rows: Sequence[Row], columns: Mapping[str, Column]) -> list[
         {name: columns[name].read(text.strip()) for name, text in row.items() if text.strip()}
         for row in edited.fillna("").to_dict("records")
     )
-    return [row for row in filled if row]
+    typed = [row for row in filled if row]
+    return typed[1:] if typed and _is_heading(typed[0], columns) else typed
 
 
 def number_column(label: str) -> Column:
@@ -91,6 +92,12 @@ def cells(
 def forget_edits() -> None:
     for key in [key for key in st.session_state if str(key).startswith("edit-")]:
         del st.session_state[key]
+
+
+def _is_heading(row: Row, columns: Mapping[str, Column]) -> bool:
+    """Whether it has words, and only words, where numbers belong."""
+    cells = [str(cell) for name, cell in row.items() if columns[name].read is _whole_or_text]
+    return len(cells) > 1 and not any(map(str.isnumeric, "".join(cells)))
 
 
 def _whole_or_text(typed: str) -> int | str:

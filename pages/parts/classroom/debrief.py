@@ -97,6 +97,10 @@ def _compare(round_: Round, work: Work, best: Result | None, own: bool) -> None:
             _wait()
             return
         remarks = [_("Best is your best reply to what the others really did.")] if round_.at_tables else []
+        if work.bot_turns:
+            remarks.append(_("Turns played by a bot: {turns}", turns=", ".join(map(str, work.bot_turns))))
+        if not own:
+            remarks.append(_("Below, “You” is {player}.", player=work.seat.nickname))
         held = st.session_state["debriefed"] = (
             subject,
             Comparison(work.instance, work.plan, best, remarks, player=None if own else work.seat.nickname),
@@ -161,8 +165,12 @@ def _show_decisions(round_: Round, works: Sequence[Work], best: Result | None) -
     if decisions is None:
         _wait()
         return
-    told = [
-        (decision, reason(decision.worst[0].instance, decision.worst[0].plan, decision.worst[1]))
-        for decision in decisions
-    ]
+    told = [(decision, _worst_case(decision)) for decision in decisions]
     surface("decisions", render("classroom/decisions.html", decisions=told))
+
+
+def _worst_case(decision: debrief.Decision) -> str | None:
+    if decision.worst is None:
+        return None
+    work, step = decision.worst
+    return reason(work.instance, work.plan, step)

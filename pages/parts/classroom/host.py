@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from core.classroom import results, rooms, rounds
+from core.classroom import rooms, rounds
+from core.classroom.export import export
 from core.classroom.overview import Overview, overview_of
 from core.classroom.rooms import Hosting
 from core.errors import InvalidInput
@@ -95,7 +96,7 @@ def _housekeeping(hosting: Hosting) -> None:
     def sheet() -> bytes:  # made at the click, on another thread
         language.set(spoken)
         overview = _overview(hosting)
-        return results.export(overview.rounds, overview.seats)
+        return export(overview.rounds, overview.seats)
 
     st.download_button(
         _("Export the results"),

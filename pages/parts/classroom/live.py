@@ -33,7 +33,7 @@ class Invite(NamedTuple):
 
 def banner(round_: Round) -> Banner:
     title = (
-        _("The six-seat table")
+        _("Table")
         if round_.at_tables
         else f"{_(BOARDS[round_.game].title)} · {round_.puzzle.title(with_seed=False)}"
     )

@@ -77,6 +77,8 @@ def _puzzle_form(game: str) -> Callable[[], Puzzle]:
             else None
         )
         options = BOARDS[game].options()
+    if options.get("face_down"):
+        st.caption(_("This locks the room, so that nobody can read the cards under a second nickname."))
     return lambda: (
         secret_puzzle(game, name) if source == "secret" else preset_puzzle(game, name, seed)
     ).varied(options)
@@ -94,7 +96,9 @@ def _timing_form() -> float | None:
         if timing == "timer":
             return time.time() + 60 * st.number_input(_("Minutes"), 1, 600, 10, width=150)
         if timing == "homework":
-            next_week = datetime.combine(visitor.today() + timedelta(days=7), datetime.min.time())
+            next_week = datetime.combine(visitor.today() + timedelta(days=7), datetime.max.time()).replace(
+                second=0, microsecond=0
+            )
             due = st.datetime_input(_("Deadline"), next_week, width=220)
             return due.replace(tzinfo=visitor.zone()).timestamp()
     return None

@@ -18,6 +18,7 @@ from pages.parts.boards.contract import Scene
 from pages.parts.classroom import debrief, live, table
 from pages.parts.play.desk import Desk, desk_for
 from pages.parts.web.express import Picture, express_surface
+from pages.parts.web.guard import notice
 from pages.parts.web.surface import receiving, surface
 from pages.parts.web.templates import render
 
@@ -26,15 +27,20 @@ def show(code: str) -> None:
     overview = overview_of(code)
     seat = overview.seat_of(visitor.device())
     if seat is None:
+        if st.session_state.get("seated-in") == code:
+            notice(_("The host has removed your seat, or moved it to another device."), "info")
         _ask_for_nickname(code)
         return
-    round_ = overview.round
+    st.session_state["seated-in"], round_ = code, overview.round
     # A move still on its way to one round must never land in the next.
-    key = f"round-{round_.id if round_ else 'lobby'}"
-    paint = partial(_paint, code, live.phase(overview), desk_for(key))
-    express_surface(key, paint)
-    if round_ and not round_.is_open:
+    key = _key(round_)
+    express_surface(key, partial(_paint, code, live.phase(overview), desk_for(key)))
+    if (round_ and round_.revealed) or (overview.revealed and st.toggle(_("Earlier rounds"))):
         debrief.show(overview, seat)
+
+
+def _key(round_: Round | None) -> str:
+    return f"round-{round_.id if round_ else 'lobby'}"
 
 
 def _ask_for_nickname(code: str) -> None:
@@ -58,17 +64,23 @@ def _ask_for_nickname(code: str) -> None:
 def _paint(code: str, drawn_for: object, desk: Desk, moves: list[Move]) -> Picture | None:
     overview = overview_of(code)
     seat, round_, playing = overview.seat_of(visitor.device()), overview.round, None
-    if seat is None or live.phase(overview) != drawn_for:
+    if seat is None or _key(round_) != desk.subject:
         return None
+    # The moves are acknowledged whatever is returned, so they come before any rerun.
+    desk.look(moves)
     if round_ and round_.is_open:
-        desk.look(moves)
         playing = (_at_table if round_.at_tables else _on_own_board)(overview, round_, seat, moves, desk)
+    elif any(move.kind in EDITS for move in moves):
+        desk.refusal = _("Your last move came after the end, and does not count.")
+    if live.phase(overview) != drawn_for:
+        return None
     html = render(
         "classroom/player.html",
         overview=overview,
         seat=seat,
         banner=round_ and live.banner(round_),
         playing=playing,
+        desk=desk,
         standings=None if playing or len(overview.rounds) < 2 else overview.standings,
     )
     return Picture(html, BOARDS[round_.game].script if round_ else None, live.player_poll_seconds(overview))

@@ -1,7 +1,10 @@
 """The view for the whole room: the lobby, the live leaderboard, then the standings. It holds no secrets."""
 
-from core.classroom import rooms
+import streamlit as st
+
 from core.classroom.overview import Overview, overview_of
+from core.errors import InvalidInput
+from core.i18n import _
 from pages.parts import visitor
 from pages.parts.classroom import debrief, live
 from pages.parts.web.guard import fragment
@@ -18,8 +21,13 @@ def show(code: str) -> None:
 
 def _overview(code: str) -> Overview:
     overview, device = overview_of(code), visitor.device()
-    if overview.room.locked and device not in overview.hosts and overview.seat_of(device) is None:
-        raise rooms.not_the_host()
+    # Locking the room keeps new screens out, and leaves those that are already showing it.
+    is_known = (
+        st.session_state.get("projecting") == code or device in overview.hosts or overview.seat_of(device)
+    )
+    if overview.room.locked and not is_known:
+        raise InvalidInput(_("The host has locked this room."))
+    st.session_state["projecting"] = code
     return overview
 
 

@@ -7,9 +7,9 @@ from markupsafe import Markup
 
 from core import coach
 from core.classroom import tables
-from core.errors import IllegalStep, InvalidInput
+from core.errors import Gone, IllegalStep, InvalidInput, ParlourError
 from core.games import game_of
-from core.i18n import _
+from core.i18n import N_, _
 from core.moves import Move
 from core.store.records import SavedTable
 from pages.parts import visitor
@@ -20,6 +20,19 @@ from pages.parts.play.desk import Desk, desk_for
 from pages.parts.play.solving import POLL_SECONDS, Waiting, solver_user
 from pages.parts.web.surface import receiving, surface
 from pages.parts.web.templates import render
+
+RULES = (
+    N_(
+        "Everyone chooses at once, in secret. Each market serves the lowest ask first, until its volume is used up."
+    ),
+    N_(
+        "Research chips and flyers make your ask count as lower, and you are still paid all of it. Chips stay; flyers last for one sale."
+    ),
+    N_(
+        "Equal asks are served in seat order, from a different seat each turn. If time runs out, a bot moves for you."
+    ),
+    N_("Your score is your cash at the end, less each employee's settlement. Unsold stock is worth nothing."),
+)
 
 
 def take(moves: Sequence[Move], saved: SavedTable, player: str, desk: Desk) -> SavedTable:
@@ -54,14 +67,16 @@ def drawn(saved: SavedTable, player: str, names: Mapping[str, str], desk: Desk) 
             Scene(instance, game.plan(chair), desk.view | {"at_table": True}, sealed)
         ),
         desk=desk,
-        board=BOARDS[instance.game],
+        rules=RULES,
+        missed_a_turn=game.turn - 1 in saved.bot_turns.get(str(chair), ()),
     )
 
 
-def play_bots() -> None:
+def play_bots(table_id: str) -> None:
     device = visitor.device()
-    saved = tables.latest_alone(device)
-    assert saved is not None
+    saved = next(iter(tables.recent_alone(device, 1, id=table_id)), None)
+    if saved is None:
+        raise Gone(_("This game has been deleted."))
     desk, key = desk_for(saved.id), f"table-{saved.id}"
     with receiving(key) as moves:
         desk.look(moves)
@@ -69,7 +84,10 @@ def play_bots() -> None:
     instance, plan = tables.instance_at(saved, 0), tables.game_at(saved).plan(0)
     for move in moves[-1:]:
         if move.kind == "optimize" and tables.game_at(saved).finished:
-            desk.screen = Waiting(coach.best_plan(solver_user(), instance, near=plan))
+            try:
+                desk.screen = Waiting(coach.best_plan(solver_user(), instance, near=plan))
+            except ParlourError as fault:
+                desk.refusal = str(fault)
         elif move.kind == "back":
             desk.screen = None
     if isinstance(desk.screen, Waiting) and (best := desk.screen.answer()):

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+import streamlit as st
+
 from core.game import Plan
 from core.games import game_of
 from core.i18n import _
@@ -36,12 +38,14 @@ def show_comparison(comparison: Comparison, key: str, lab: bool = False, back: s
         remarks=comparison.remarks,
         player=comparison.player,
         hindsight=is_face_down(instance),
+        reviewed=bool(yours),
         lab=lab,
         back=back,
     )
     surface(key, html, BOARDS[instance.game].script)
     fragment(show_overlay)(instance, yours, best.plan)
-    fragment(show_review)(instance, yours, best, comparison.review)
+    with st.container(key="review-section"):
+        fragment(show_review)(instance, yours, best, comparison.review)
 
 
 def show_overlay(instance: Instance, yours: Plan, best: Plan) -> None:

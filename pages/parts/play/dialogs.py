@@ -5,16 +5,17 @@ import secrets
 import streamlit as st
 
 from core import attempts, links
+from core.errors import InvalidInput
 from core.files import read_instance, read_plan, to_text
 from core.games import game_named, instance_from
 from core.i18n import _
-from core.moves import has_secrets, rewrite, seen
-from core.puzzles import MAX_SEED, Puzzle, daily_puzzle, preset_puzzle
+from core.moves import has_secrets, rewrite
+from core.puzzles import MAX_SEED, Puzzle, preset_puzzle
 from core.schema import Instance
 from core.store.records import Attempt
 from pages.parts import visitor
 from pages.parts.boards import BOARDS
-from pages.parts.play.opening import open_attempt, open_puzzle
+from pages.parts.play.opening import open_attempt, open_daily, open_lesson, open_puzzle
 from pages.parts.web.guard import guarded, notice
 from pages.parts.web.surface import received, surface
 from pages.parts.web.templates import render
@@ -31,8 +32,8 @@ def choose(attempt: Attempt) -> None:
     for move in received("presets"):
         preset = game.presets.get(str(move.value))
         if preset is None:
-            puzzle = daily_puzzle(name, visitor.today())
-        elif move.kind == "deal" and seed is None:
+            open_daily(name, options)
+        if move.kind == "deal" and seed is None:
             puzzle = preset_puzzle(name, move.value, secrets.randbelow(10**6))
         else:
             puzzle = preset_puzzle(name, move.value, seed if preset.deal else None)
@@ -43,7 +44,7 @@ def choose(attempt: Attempt) -> None:
 def rules(attempt: Attempt) -> None:
     show_rules(attempt.game)
     if st.button(_("Learn with a guided puzzle"), icon=":material/school:", type="primary"):
-        open_puzzle(preset_puzzle(attempt.game, next(iter(game_named(attempt.game).presets))))
+        open_lesson(attempt.game)
 
 
 def show_rules(game: str) -> None:
@@ -53,11 +54,22 @@ def show_rules(game: str) -> None:
 def edit(attempt: Attempt) -> None:
     attempt = _saved(attempt)
     if has_secrets(attempt):
-        notice(_("Cards that are still face down are left out here."), "info")
+        notice(_("Editing waits until the cards are turned over."), "info")
+        return
     name = st.text_input(_("Name"), attempt.instance.name or "", max_chars=80)
-    data = BOARDS[attempt.game].editor(seen(attempt)) | {"game": attempt.game, "name": name.strip() or None}
-    if st.button(_("Play this puzzle"), type="primary"):
-        _open_own(instance_from(data))
+    data = BOARDS[attempt.game].editor(attempt.instance) | {
+        "game": attempt.game,
+        "name": name.strip() or None,
+    }
+    refusal = None
+    for move in received("editor-dock"):
+        if move.kind == "discard":
+            st.rerun()
+        try:
+            _open_own(instance_from(data))
+        except InvalidInput as fault:
+            refusal = str(fault)
+    surface("editor-dock", render("play/editor_dock.html", refusal=refusal))
 
 
 def share(attempt: Attempt) -> None:
@@ -102,6 +114,7 @@ def _take_uploads(attempt: Attempt) -> None:
             plan = read_plan(attempt.instance, file.getvalue())
             game_named(attempt.game).referee(attempt.instance, plan)
             with attempts.changing(visitor.device(), attempt.id) as changed:
+                changed.assisted = True  # any solver may have written the file
                 rewrite(changed, plan)
             st.session_state.pop("desk", None)
             open_attempt(attempt)

@@ -47,7 +47,9 @@ def game_page(game: str) -> None:
     board.extras()
     for label, show in opened[:1]:
         forget_edits()
-        dialog(label, partial(show, attempt), "large" if show is dialogs.edit else "medium")
+        # A stray tap or Escape must not throw edits away.
+        editing = show is dialogs.edit and not has_secrets(attempt)
+        dialog(label, partial(show, attempt), "large" if editing else "medium", dismissible=not editing)
 
 
 def _asked_for(game: str) -> Attempt | None:
@@ -58,11 +60,7 @@ def _asked_for(game: str) -> Attempt | None:
         if instance.game != game:
             st.switch_page(f"pages/{instance.game}.py", query_params={"p": query["p"]})
         BOARDS[game].check(instance)
-        return (
-            attempts.start(device, Puzzle(instance), plan)
-            if plan
-            else attempts.resume(device, Puzzle(instance))
-        )
+        return attempts.resume(device, Puzzle(instance), plan)
     if "preset" in query:
         return attempts.resume(device, preset_puzzle(game, query["preset"]))
     if "daily" in query:

@@ -1,5 +1,7 @@
 """Help during play: a hint, whether par is still in reach, and finishing from here."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,13 +10,19 @@ from core.errors import IllegalStep, InvalidInput
 from core.game import Plan
 from core.games import game_of
 from core.i18n import _
+from core.jobs import Job
 from core.moves import has_secrets, rewrite, seen
-from core.solve import Result
+from core.schema import Instance
+from core.solve import Result, starts_with
 from core.store.records import Attempt
 from pages.parts import visitor
 from pages.parts.play.solving import Waiting, solver_user
 
-KINDS = ("hint", "par", "finish")
+JOBS: dict[str, Callable[[str, Instance, Plan], Job[Any]]] = {
+    "hint": coach.advice,
+    "par": coach.outlook,
+    "finish": coach.best_plan,
+}
 
 
 @dataclass
@@ -31,13 +39,8 @@ def ask(kind: str, attempt: Attempt) -> Question:
         raise InvalidInput(_("Mend the layout first: it breaks a rule."))
     if kind == "par" and has_secrets(attempt):
         raise InvalidInput(_("Par depends on the cards still face down, so this waits until the game ends."))
-    if kind == "par":
-        return Question(
-            kind, attempt.plan, Waiting(coach.outlook(solver_user(), attempt.instance, attempt.plan))
-        )
-    return Question(
-        kind, attempt.plan, Waiting(coach.best_plan(solver_user(), seen(attempt), keep=attempt.plan))
-    )
+    job = JOBS[kind](solver_user(), seen(attempt), attempt.plan)
+    return Question(kind, attempt.plan, Waiting(job))
 
 
 def follow_up(question: Question, attempt: Attempt) -> Attempt:
@@ -61,11 +64,29 @@ def follow_up(question: Question, attempt: Attempt) -> Attempt:
 
 def _hint(attempt: Attempt, best: Result) -> tuple[Any, str]:
     game = game_of(attempt.instance)
+    if not starts_with(best.plan, attempt.plan):
+        return _rearrangement(attempt, best.plan)
     step = None if attempt.finished else game.step_at(best.plan, len(attempt.plan))
     if step is None:
         return None, _nothing_more(best)
     text = _("Hint: {step}.") if best.proven else _("Hint, the best found in time: {step}.")
     return step, text.format(step=game.describe(attempt.instance, step))
+
+
+def _rearrangement(attempt: Attempt, better: Plan) -> tuple[Any, str]:
+    """Move a piece to where the better plan has it, if any can go there at once."""
+    instance, game = attempt.instance, game_of(attempt.instance)
+    misplaced = [step for step in attempt.plan if step not in better]
+    for step in better:
+        others = [other for other in attempt.plan if game.piece(other) != game.piece(step)]
+        if len(others) < len(attempt.plan) and step not in attempt.plan:
+            with suppress(IllegalStep):
+                game.referee(instance, [*others, step])
+                return step, _("Hint: move a piece. {step}.", step=game.describe(instance, step))
+    return None, _(
+        "Adding more gains nothing. To do better, take a piece back, starting with: {step}.",
+        step=game.describe(instance, misplaced[-1]),
+    )
 
 
 def _finish(attempt: Attempt, best: Result) -> str:

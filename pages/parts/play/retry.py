@@ -72,10 +72,13 @@ class Retry:
     def _try(self, wish: Any) -> None:
         game = game_of(self.instance)
         try:
-            step = game.steps_for(self.instance, self.before, wish)[0]
+            step, *later = game.steps_for(self.instance, self.before, wish)
             game.referee(self.instance, [*self.before, step])
         except (IllegalStep, InvalidInput) as fault:
             self.desk.refusal = fault.reason
+            return
+        if later:
+            self.desk.refusal = _("That cannot be paid for yet. To save for it, wait.")
             return
         SOLVES.spend(visitor.caller())
         self.tried, self.judging = (

@@ -18,7 +18,7 @@ from pages.parts.play.comparison import Comparison, show_comparison
 from pages.parts.play.desk import Desk, desk_for
 from pages.parts.play.solving import POLL_SECONDS, Waiting, solver_user
 from pages.parts.web.surface import receiving, surface
-from pages.parts.web.templates import render
+from pages.parts.web.templates import number, render
 
 
 def play_alone(attempt_id: str) -> None:
@@ -56,7 +56,7 @@ def _take(moves: list[Move], attempt_id: str, desk: Desk) -> Attempt:
 
 
 def _obey(command: str, attempt: Attempt, desk: Desk) -> None:
-    if command in questions.KINDS:
+    if command in questions.JOBS:
         desk.view, desk.question = {}, questions.ask(command, attempt)
     elif command == "optimize" and has_secrets(attempt):
         desk.view = {"confirming": True}
@@ -79,6 +79,8 @@ def _compare(attempt: Attempt, best: Result) -> Comparison:
         attempt.score = game_of(attempt.instance).referee(attempt.instance, attempt.legal_plan).score
         attempt.par = best.score if best.proven else attempt.par
     remarks = [_("Assisted")] if attempt.assisted else []
+    if challenge := _challenge(attempt):
+        remarks.append(challenge)
     if attempt.last_legal is not None:
         remarks.append(_("Your layout breaks a rule just now, so the last legal one is used."))
     return Comparison(attempt.instance, attempt.legal_plan, best, remarks)
@@ -98,14 +100,23 @@ def _show_board(desk: Desk, attempt: Attempt, key: str) -> None:
     if desk.question and not desk.question.answer:
         attempt = questions.follow_up(desk.question, attempt)
     board, instance, question = BOARDS[attempt.game], seen(attempt), desk.question
-    rival = attempt.plan_to_beat and game_of(instance).referee(attempt.instance, attempt.plan_to_beat)
     html = render(
         "play/solo.html",
         board=board,
         drawing=board.play(Scene(instance, attempt.plan, desk.view, question and question.hint)),
         attempt=attempt,
         desk=desk,
-        to_beat=rival.score if rival else None,
+        to_beat=_challenge(attempt),
         coaching=board.coach(instance, attempt.plan) if attempt.puzzle.is_lesson else None,
     )
     surface(key, html, board.script, POLL_SECONDS if question and not question.answer else None)
+
+
+def _challenge(attempt: Attempt) -> str | None:
+    """How the attempt stands against the plan that its link came with."""
+    plan = attempt.plan_to_beat
+    if not plan or (target := game_of(attempt.instance).referee(attempt.instance, plan).score) is None:
+        return None
+    beaten = attempt.plan and attempt.score is not None and attempt.score > target
+    text = _("You are ahead of the score to beat, {score}!") if beaten else _("The score to beat is {score}.")
+    return text.format(score=number(target))

@@ -44,9 +44,12 @@ def fragment(function: Callable[P, None]) -> Callable[P, None]:
 
 
 def dialog(
-    title: str, function: Callable[[], None], width: Literal["small", "medium", "large"] = "medium"
+    title: str,
+    function: Callable[[], None],
+    width: Literal["small", "medium", "large"] = "medium",
+    dismissible: bool = True,
 ) -> None:
-    st.dialog(title, width=width)(_on_its_own(function))()
+    st.dialog(title, width=width, dismissible=dismissible)(_on_its_own(function))()
 
 
 def _on_its_own(function: Callable[P, None]) -> Callable[P, None]:

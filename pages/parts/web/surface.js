@@ -27,7 +27,7 @@ class Surface {
     this.root = Object.assign(document.createElement("div"), { className: "surface" });
     parent.append(this.root);
     this.drawing = script?.default(this.root, (move) => this.send(move));
-    this.root.addEventListener("click", (event) => this.click(event.target));
+    this.root.addEventListener("click", (event) => this.click(event));
     this.root.addEventListener("submit", (event) => this.submit(event));
     this.root.addEventListener("input", (event) => this.preview(event.target.form));
     this.ticker = setInterval(() => this.tick(), 100);
@@ -60,7 +60,8 @@ class Surface {
       morph(this.root, (this.html = data.html));
       const opened = this.root.querySelector("form[data-preview]");
       if (opened !== form) opened?.scrollIntoView({ block: "nearest" });
-      if (screen && screen !== this.root.firstElementChild) bringIntoView(this.root);
+      const isNewScreen = screen ? screen !== this.root.firstElementChild : this.root.querySelector('[data-key="board"]');
+      if (isNewScreen) bringIntoView(this.root);
       if (hadFocus && !this.root.contains(document.activeElement)) this.root.querySelector("[data-refocus]")?.focus({ preventScroll: true });
       this.paintedAt = performance.now();
       this.tick();
@@ -74,9 +75,12 @@ class Surface {
     this.root.dataset.pending = this.outbox.pending.length;
   }
 
-  click(target) {
+  click({ target, detail }) {
     const button = target.closest("button[data-move]");
-    if (button) this.send(JSON.parse(button.dataset.move));
+    // A stamped move cannot be taken back, so a double tap makes just one.
+    if (button && !(detail === 2 && button.closest("[data-stamp]"))) this.send(JSON.parse(button.dataset.move));
+    const jump = target.closest("button[data-jump]");
+    if (jump) document.querySelector(jump.dataset.jump)?.scrollIntoView({ behavior: "smooth" });
     const copier = target.closest("button[data-copy]");
     if (copier) {
       copier.parentElement.querySelector("input").select();

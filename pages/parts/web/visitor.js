@@ -1,8 +1,10 @@
 // Loads the style sheets, and tells Python this browser's token and chosen language. See visitor.py.
-let styled;
+let styled, watcher, rerunPage;
 
-export default async function recognise({ data, setStateValue }) {
+export default async function recognise({ data, setStateValue, setTriggerValue }) {
   styled ??= Promise.all(data.styles.map(loadStyle));
+  rerunPage = () => setTriggerValue("reconnected", true);
+  watcher ??= watchConnection();
   if (data.chosen) localStorage.setItem("parlour-language", data.chosen);
   document.documentElement.lang = data.language;
   if (data.known) return;
@@ -12,6 +14,15 @@ export default async function recognise({ data, setStateValue }) {
     token: localStorage.getItem("parlour-token"),
     languages: [localStorage.getItem("parlour-language") ?? "", ...navigator.languages.slice(0, 10)],
   });
+}
+
+// After a restart or a long sleep the server has a new session, which ignores every fragment until the
+// whole page has run. Streamlit does not always ask for that run.
+function watchConnection() {
+  const app = document.querySelector("[data-test-connection-state]");
+  const observer = new MutationObserver(() => app.dataset.testConnectionState === "CONNECTED" && rerunPage());
+  observer.observe(app, { attributeFilter: ["data-test-connection-state"] });
+  return observer;
 }
 
 function loadStyle(name) {

@@ -16,7 +16,7 @@ from core.jobs import QUEUE, Report
 from core.puzzles import Puzzle
 from pages.parts.play.opening import open_puzzle
 from pages.parts.play.solving import POLL_SECONDS, Waiting, solver_user
-from pages.parts.web.guard import guarded
+from pages.parts.web.guard import guarded, notice
 from pages.parts.web.surface import received, surface
 from pages.parts.web.templates import render
 
@@ -43,8 +43,11 @@ def blueprints() -> None:
                 submitted = st.form_submit_button(_("Solve"))
         if submitted:
             st.session_state.pop("pasted", None)
-            with guarded(file.name if file else None):
-                st.session_state["pasted"] = _submit(file.getvalue() if file else text.encode(), minutes)
+            if bool(file) == bool(text.strip()):
+                notice(_("Paste text or upload a file: one of the two."))
+            else:
+                with guarded(file.name if file else None):
+                    st.session_state["pasted"] = _submit(file.getvalue() if file else text.encode(), minutes)
         if "pasted" in st.session_state:
             _show(st.session_state["pasted"])
 

@@ -18,7 +18,9 @@ def edit(instance: Management) -> dict[str, Any]:
         edited |= _trade(was)
     with cards:
         edited |= _cards(was)
-    return edited
+    # Shortening a game takes the cards of its lost turns with it.
+    lost_turns = range((edited["turns"] or instance.turns) + 1, instance.turns + 1)
+    return edited | {"cards": [card for card in edited["cards"] if card.get("turn") not in lost_turns]}
 
 
 def _company(was: dict[str, Any]) -> dict[str, Any]:

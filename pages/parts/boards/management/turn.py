@@ -24,7 +24,7 @@ class Company(NamedTuple):
 
 
 class Tile(NamedTuple):
-    wish: dict[str, str]
+    wish: dict[str, Any]
     offer: Offer
     hinted: bool
     one_tap: bool  # at a table, a sale first asks for its ask
@@ -62,10 +62,11 @@ def turn_on_offer(scene: Scene[Management], state: State) -> TurnOnOffer | None:
     if state.turn == instance.turns:
         return None
 
-    def tile(**wish: str) -> Tile:
+    def tile(**wish: Any) -> Tile:
+        hinted = scene.hint is not None and wish.items() <= scene.hint.items()
+        wish = scene.hint if hinted else wish  # so that a tap plays the hint's own amounts
         amounts = {name: view[name] for name in AMOUNTS if name in view}
         adjusted = _offer(instance, state, wish | amounts) if view.get("adjust") == wish else None
-        hinted = scene.hint is not None and wish.items() <= scene.hint.items()
         return Tile(
             wish,
             offers.offer(instance, state, wish),

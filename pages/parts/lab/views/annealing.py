@@ -19,13 +19,16 @@ class AnnealingView(View):
     settings_type = Settings
     title = N_("Simulated annealing")
     explanation = N_(
-        "Change the plan a little, at random. Keep a better plan always, and a worse one sometimes: often while the temperature is high, hardly ever once it has cooled. Then start afresh, and keep the best of all the restarts."
+        "Change the plan a little, at random. Keep a better plan always, and a worse one sometimes: often while the temperature is high, hardly ever once it has cooled. Then start afresh, and keep the best of all the restarts. “The original” is a public program that plays Classic this way."
     )
     recipes: ClassVar[Mapping[str, Values]] = {
         N_("A sound schedule"): {},
         N_("The original's settings"): {"schedule": "original"},
     }
-    option_titles: ClassVar[Mapping[str, str]] = {"sound": N_("Well-tuned"), "original": N_("Original")}
+    option_titles: ClassVar[Mapping[str, str]] = {
+        "sound": N_("A sound schedule"),
+        "original": N_("The original's settings"),
+    }
     pace = 8
 
     def draw(self, shot: Shot) -> Markup:
