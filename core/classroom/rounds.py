@@ -86,8 +86,10 @@ def play(round_: Round, seat: Seat, moves: Sequence[Move]) -> tuple[Attempt, str
             return attempt, _("This seat is no longer yours.")
         if clock.ends is not None and time.time() >= clock.ends:
             return attempt, _("Your last move came after the end, and does not count.")
-        session.add(attempt)
-        return attempt, make_moves(attempt, moves)
+        refusal = make_moves(attempt, moves)
+        if attempt.undo or attempt.redo:  # refused taps alone do not put a player on the leaderboard
+            session.add(attempt)
+        return attempt, refusal
 
 
 def _saved(session: Session, round_: Round, seat: Seat) -> Attempt | None:

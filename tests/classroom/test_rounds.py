@@ -61,6 +61,13 @@ def test_the_server_s_clock_ends_a_round_and_the_host_can_add_time(any_database,
         rounds.add_time(room.host, 60)
 
 
+def test_saying_done_without_a_move_earns_no_score(database):
+    room = Classroom("ann")
+    round_ = rounds.start(room.host, preset_puzzle("management"))
+    assert "nothing to score" in rounds.play(round_, room.seat("ann"), numbered("done"))[1]
+    assert room.ranks() == [(1, "ann", None)]
+
+
 def test_a_removed_player_cannot_move(database):
     room = Classroom("ann")
     round_, seat = rounds.start(room.host, preset_puzzle("management")), room.seat("ann")

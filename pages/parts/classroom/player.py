@@ -73,6 +73,7 @@ def _paint(code: str, drawn_for: object, desk: Desk, moves: list[Move]) -> Pictu
     elif any(move.kind in EDITS for move in moves):
         desk.refusal = _("Your last move came after the end, and does not count.")
     if live.phase(overview) != drawn_for:
+        desk.refusal = desk.refusal if moves else None
         return None
     html = render(
         "classroom/player.html",
