@@ -86,7 +86,7 @@ def _solve_batch(blueprints: Sequence[Blueprint], minutes: int) -> list[list[Ste
     for _slice in batch.run():
         pass
     assert batch.proven == len(blueprints)
-    return [batch.plan(index) for index in range(len(blueprints))]
+    return batch.plans()
 
 
 def _run_peer(binary: Path, blueprints: Sequence[Blueprint], minutes: int) -> tuple[float, list[int]]:

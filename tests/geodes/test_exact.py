@@ -22,8 +22,8 @@ HARD = Geodes.of(Blueprint(3, 18, 29, 17, 18, 29), 64)  # its best is 123
 def solved(blueprints, minutes, widths=batch.WIDTHS):
     answers = Batch(blueprints, minutes)
     list(answers.run(widths))
-    for index, blueprint in enumerate(blueprints):
-        assert GAME.referee(Geodes.of(blueprint, minutes), answers.plan(index)).score == answers.scores[index]
+    for blueprint, plan, score in zip(blueprints, answers.plans(), answers.scores, strict=True):
+        assert GAME.referee(Geodes.of(blueprint, minutes), plan).score == score
     return answers
 
 

@@ -81,7 +81,7 @@ def conflicts(board: np.ndarray) -> int:
 
 
 def _pairs_along(board: np.ndarray, slope: int) -> int:
-    """For a large board, where fresh memory is what takes the time and a table of loads needs too much."""
+    """For a large board, where fresh memory is what takes the time: loads are counted only if two queens meet."""
     lines = np.arange(len(board), dtype=np.int32)
     lines *= slope
     lines += board
@@ -91,10 +91,9 @@ def _pairs_along(board: np.ndarray, slope: int) -> int:
     used[lines] = True  # negative numbers wrap round to the unused end
     if np.count_nonzero(used) == len(lines):
         return 0
-    lines.sort()
-    repeats = lines[1:][lines[1:] == lines[:-1]]
-    # The kth repeat of a line makes k pairs.
-    return int((np.arange(1, len(repeats) + 1) - repeats.searchsorted(repeats)).sum())
+    load = np.zeros(2 * len(board), np.int32)
+    np.add.at(load, lines, np.int32(1))
+    return (int(np.einsum("i,i", load, load, dtype=np.int64)) - len(lines)) // 2
 
 
 def attacking_pairs(instance: Queens, plan: Sequence[Step]) -> list[tuple[Cell, Cell]]:

@@ -29,12 +29,12 @@ def search(request: Request[Geodes]) -> Iterator[Progress]:
 
 def skim(instances: Sequence[Geodes]) -> list[Progress]:
     """One narrow pass over each run of blueprints of one length, which share their tables."""
-    found = []
+    found: list[Progress] = []
     for minutes, run in groupby(instances, lambda instance: instance.minutes):
         batch = Batch([instance.blueprint for instance in run], minutes)
         for _slice in batch.run(WIDTHS[:1]):
             pass
-        found += [Progress(batch.plan(index), bound) for index, bound in enumerate(batch.bounds.tolist())]
+        found += map(Progress, batch.plans(), batch.bounds.tolist())
     return found
 
 
@@ -44,7 +44,7 @@ def _best_after(instance: Geodes, keep: Plan, at_least: int) -> Generator[Progre
     reported = at_least - 1
     for _slice in batch.run():
         score = int(batch.scores[0])
-        yield Progress([*keep, *batch.plan(0)] if score > reported else None, int(batch.bounds[0]))
+        yield Progress([*keep, *batch.plans()[0]] if score > reported else None, int(batch.bounds[0]))
         reported = score
     return reported if batch.proven else None
 

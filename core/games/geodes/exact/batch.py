@@ -19,7 +19,7 @@ STEP_BY_INDEX = np.array(STEPS, object)
 class Batch:
     """Blueprints of one length. Iterate over `run()`, and read the answers at any time.
 
-    `scores[i]` is the score of `plan(i)`. It is proven once it equals `bounds[i]`. Plans that score
+    `scores[i]` is the score of `plans()[i]`. It is proven once it equals `bounds[i]`. Plans that score
     under `at_least` are not looked for, so a lower score only says that there is no plan yet.
     """
 
@@ -58,9 +58,9 @@ class Batch:
         """How many are."""
         return int(np.count_nonzero(self.scores == self.bounds))
 
-    def plan(self, index: int) -> list[Step]:
-        """One step for each minute from the start."""
-        return STEP_BY_INDEX[self._tasks.plans[index]].tolist()
+    def plans(self) -> list[list[Step]]:
+        """Each has one step for each minute from the start."""
+        return STEP_BY_INDEX.take(self._tasks.plans).tolist()
 
     def _pass(self, order: np.ndarray, width: int, tables: tuple[Table, Table]) -> Iterator[None]:
         tree = empty_tree(self.minutes, width)

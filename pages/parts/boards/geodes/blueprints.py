@@ -70,7 +70,7 @@ def _solve_all(instances: Sequence[Geodes], report: Report) -> list[tuple[int | 
             go_on = report(batch.proven / len(instances))
         if not go_on or clock.now() > deadline:
             break
-    scores = (GAME.referee(instance, batch.plan(index)).score for index, instance in enumerate(instances))
+    scores = (outcome.score for outcome in map(GAME.referee, instances, batch.plans()))
     return list(zip(scores, batch.bounds.tolist(), strict=True))
 
 
