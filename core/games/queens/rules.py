@@ -81,7 +81,7 @@ def conflicts(board: np.ndarray) -> int:
 
 
 def _pairs_along(board: np.ndarray, slope: int) -> int:
-    """For a large board, where fresh memory is what takes the time: loads are counted only if two queens meet."""
+    """On a large board fresh memory is what takes the time, so loads are counted only if two queens meet."""
     lines = np.arange(len(board), dtype=np.int32)
     lines *= slope
     lines += board
