@@ -7,7 +7,7 @@ from functools import cached_property
 
 from sqlalchemy import select
 
-from core.classroom.results import Place, leaderboard, standings
+from core.classroom.results import Place, Ranking, leaderboard, standings
 from core.errors import Gone
 from core.i18n import _
 from core.store.database import reading
@@ -22,7 +22,7 @@ class Overview:
     hosts: set[str]
     seats: list[Seat]
     rounds: list[Round]
-    places: list[Place]  # in the latest round
+    places: Ranking  # in the latest round
     taken: float
 
     @property
@@ -34,7 +34,7 @@ class Overview:
         return [round_ for round_ in self.rounds if round_.revealed]
 
     @cached_property
-    def standings(self) -> list[Place]:
+    def standings(self) -> Ranking:
         return standings(self.rounds, self.seats)
 
     def seat_of(self, device: str) -> Seat | None:
@@ -88,5 +88,5 @@ def _read(code: str) -> Overview:
         hosts = set(session.scalars(select(Host.device).filter_by(room_code=code)))
         seats = list(session.scalars(select(Seat).filter_by(room_code=code).order_by(Seat.joined)))
         rounds = list(session.scalars(select(Round).filter_by(room_code=code).order_by(Round.number)))
-    places = leaderboard(rounds[-1], seats) if rounds else []
+    places = leaderboard(rounds[-1], seats) if rounds else Ranking()
     return Overview(room, hosts, seats, rounds, places, time.monotonic())

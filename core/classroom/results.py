@@ -1,7 +1,9 @@
 """Scores and ranks. Every score here is the referee's; ties share a rank, and speed earns nothing."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from sqlalchemy import func, select
@@ -37,6 +39,22 @@ class Place(NamedTuple):
     turn: int | None = None  # that the player is on, in a game of turns
 
 
+class Top(NamedTuple):
+    shown: list[Place]
+    tied: list[Place]  # with the last of the top few, and not shown
+
+
+class Ranking(list[Place]):
+    def top(self, most: int, own: Place | None = None) -> Top:
+        """The first few places, and the viewer's own."""
+        shown, tied = self[:most], []
+        if shown and shown[-1].score is not None:
+            tied = self[most : bisect_right(self, shown[-1].rank, key=attrgetter("rank"))]
+        if own and own not in shown:
+            shown.append(own)
+        return Top(shown, [place for place in tied if place is not own])
+
+
 class _Progress(NamedTuple):
     score: int | None
     finished: bool
@@ -69,7 +87,7 @@ def work_in(round_: Round, seats: Sequence[Seat]) -> list[Work]:
         ]
 
 
-def leaderboard(round_: Round, seats: Sequence[Seat]) -> list[Place]:
+def leaderboard(round_: Round, seats: Sequence[Seat]) -> Ranking:
     progress = _progress_at_tables(round_) if round_.at_tables else _progress(round_)
     scores = {seat: made.score for seat, made in progress.items()}
     if not round_.is_open and is_face_down(round_.instance):  # live scores leave out the fees still face down
@@ -82,7 +100,7 @@ def leaderboard(round_: Round, seats: Sequence[Seat]) -> list[Place]:
         turn = made.steps + 1 if has_turns and round_.is_open and not made.finished else None
         return place._replace(finished=made.finished, turn=turn)
 
-    return list(map(with_progress, _ranked(seats, scores)))
+    return Ranking(map(with_progress, _ranked(seats, scores)))
 
 
 def points(places: Sequence[Place]) -> dict[str, int]:
@@ -91,7 +109,7 @@ def points(places: Sequence[Place]) -> dict[str, int]:
     return {place.seat.id: len(scored) + 1 - place.rank for place in scored}
 
 
-def standings(rounds: Iterable[Round], seats: Sequence[Seat]) -> list[Place]:
+def standings(rounds: Iterable[Round], seats: Sequence[Seat]) -> Ranking:
     """By points, over the rounds that have ended."""
     totals: Counter[str] = Counter()
     for round_ in rounds:
@@ -119,12 +137,12 @@ def _progress_at_tables(round_: Round) -> dict[str, _Progress]:
     return progress
 
 
-def _ranked(seats: Sequence[Seat], scores: Mapping[str, int | None]) -> list[Place]:
+def _ranked(seats: Sequence[Seat], scores: Mapping[str, int | None]) -> Ranking:
     def order(seat: Seat) -> tuple[bool, int, str]:
         score = scores.get(seat.id)
         return score is None, -(score or 0), seat.nickname.casefold()
 
-    places: list[Place] = []
+    places = Ranking()
     for position, seat in enumerate(sorted(seats, key=order), 1):
         tied = places and places[-1].score == scores.get(seat.id)
         places.append(Place(places[-1].rank if tied else position, seat, scores.get(seat.id)))

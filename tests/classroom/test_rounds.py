@@ -61,6 +61,16 @@ def test_the_server_s_clock_ends_a_round_and_the_host_can_add_time(any_database,
         rounds.add_time(room.host, 60)
 
 
+def test_those_who_tie_with_the_last_place_shown_are_not_dropped(database):
+    room = Classroom("a", "b", "c", "d", "idle")
+    rounds.start(room.host, FOOD_COURT)
+    for device in "abcd":
+        place(room, device, 0)
+    places = room.now().places
+    shown, tied = places.top(2, own=places[3])
+    assert [[place.seat.nickname for place in part] for part in (shown, tied)] == [["a", "b", "d"], ["c"]]
+
+
 def test_saying_done_without_a_move_earns_no_score(database):
     room = Classroom("ann")
     round_ = rounds.start(room.host, preset_puzzle("management"))
