@@ -48,8 +48,8 @@ def apologise(fault: Exception) -> bool:
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
-    # Many short reruns share this process: let them take turns quickly, and keep each collection short.
-    sys.setswitchinterval(0.001)
+    # Many short reruns share this process: let each finish its turn, and keep each collection short.
+    sys.setswitchinterval(0.015)
     gc.set_threshold(5000)
     with warming():
         yield

@@ -1,8 +1,8 @@
 """The queue that all solving shares, off the pages' threads.
 
-Each job has a thread, but only one fewer than there are cores may work at once. A job offers its
-core back after every slice, and the job that has had the least time goes next, so a quick hint never
-waits for someone's long search. Jobs with the same key are one job.
+Each job has a thread, but only one fewer than there are cores may work at once. Between slices a job
+gives way to any that has had clearly less time, so a quick hint never waits for someone's long search.
+Jobs with the same key are one job.
 """
 
 import contextvars
@@ -27,6 +27,7 @@ MAX_JOBS = 400
 MAX_JOBS_EACH = 3
 REMEMBERED = 256
 SPARE_THREADS = 5  # each holds a search's memory while it waits for a core
+LEAD_SECONDS = 0.03  # before a job gives way; changing threads at every slice would slow the server
 CROWDED_SECONDS = 2.0  # what a job may use while others wait even for a thread
 
 
@@ -99,7 +100,9 @@ class Queue:
             with self._changed:
                 crowded = len(self._unfinished) > self._thread_count
                 job.cut_short |= crowded and job.seconds > CROWDED_SECONDS and not job.patient
-                if self._waiting:
+                if any(
+                    other.cut_short or other.seconds < job.seconds - LEAD_SECONDS for other in self._waiting
+                ):
                     self._give_core()
                     self._take_core(job)
             resumed = time.perf_counter()

@@ -5,10 +5,12 @@ from functools import cache
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from core.i18n import _
 from pages.parts.web.assets import PARTS
+
+_COMPACT = json.JSONEncoder(separators=(",", ":"))
 
 
 def render(template: str, /, **values: Any) -> Markup:
@@ -23,7 +25,8 @@ def icon(name: str) -> Markup:
 
 def move(kind: str, value: Any = None) -> Markup:
     """The attribute that makes a button or a form send this move."""
-    return Markup('data-move="{}"').format(json.dumps({"kind": kind, "value": value}, separators=(",", ":")))
+    text = escape(_COMPACT.encode({"kind": kind, "value": value}))
+    return Markup(f'data-move="{text}"')
 
 
 def number(value: int | None, signed: bool = False) -> str:
