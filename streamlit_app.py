@@ -1,6 +1,8 @@
 """The entry: navigation, start-up and shut-down."""
 
+import ctypes
 import gc
+import platform
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -17,6 +19,7 @@ from pages.parts.web import assets, express
 from pages.parts.web.guard import guarded, notice
 
 ICON = Path(__file__).parent / "pages" / "parts" / "web" / "icon.svg"
+M_MMAP_THRESHOLD = -3  # from malloc.h
 
 
 def main() -> None:
@@ -51,6 +54,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     # Many short reruns share this process: let each finish its turn, and keep each collection short.
     sys.setswitchinterval(0.015)
     gc.set_threshold(5000)
+    if platform.libc_ver()[0] == "glibc":  # or each thread's heap would hoard the solvers' freed tables
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**20)
     with warming():
         yield
     QUEUE.stop_all()
