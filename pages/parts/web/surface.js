@@ -6,6 +6,11 @@ const GIVE_WAY_MS = 8000;
 const outboxes = new Map(); // by name, so that unsent moves outlive a remount
 const mounted = new WeakMap();
 
+// Streamlit takes a moment to show that a click has started a run.
+const CLICK_MS = 700;
+let lastClick = { at: -Infinity, path: [] };
+document.addEventListener("click", (event) => (lastClick = { at: performance.now(), path: event.composedPath() }), true);
+
 export default async function paint({ parentElement, data, setTriggerValue }) {
   const script = data.script && (await import(`../${data.script}`));
   if (!outboxes.has(data.name)) outboxes.set(data.name, new Outbox());
@@ -109,7 +114,9 @@ class Surface {
   tick() {
     const now = performance.now();
     // A rerun asked for just as another ends can swallow that one's repaint, so polls give way for a while.
-    const idle = document.querySelector('[data-test-script-state="notRunning"]');
+    const clickedElsewhere = now - lastClick.at < CLICK_MS && !lastClick.path.includes(this.root);
+    const othersMoving = [...outboxes.values()].some((outbox) => outbox.deliver && outbox.pending.length);
+    const idle = !clickedElsewhere && !othersMoving && document.querySelector('[data-test-script-state="notRunning"]');
     if (this.pollMs && !document.hidden && now - this.lastHeard >= this.pollMs + (idle ? 0 : GIVE_WAY_MS)) {
       this.lastHeard = now;
       this.outbox.poll();
