@@ -11,17 +11,17 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).resolve().parent))
 
 _HOMES = {
-    "Budget": "core.solve",
-    "IllegalStep": "core.errors",
-    "InvalidInput": "core.errors",
+    "Budget": "core.solving.solve",
+    "IllegalStep": "core.contract.errors",
+    "InvalidInput": "core.contract.errors",
     "game_named": "core.games",
     "game_of": "core.games",
     "instance_from": "core.games",
-    "read_instances": "core.files",
-    "read_plan": "core.files",
-    "review": "core.review",
-    "solve": "core.solve",
-    "solve_all": "core.solve",
+    "read_instances": "core.puzzles.files",
+    "read_plan": "core.puzzles.files",
+    "review": "core.solving.review",
+    "solve": "core.solving.solve",
+    "solve_all": "core.solving.solve",
 }
 
 

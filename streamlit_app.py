@@ -11,8 +11,8 @@ from pathlib import Path
 import streamlit as st
 
 from core.i18n import _
-from core.jobs import QUEUE
-from core.warm import warming
+from core.solving.queue import QUEUE
+from core.solving.warm import warming
 from pages.parts import visitor
 from pages.parts.boards import BOARDS
 from pages.parts.web import assets, express

@@ -5,7 +5,7 @@ from statistics import mean
 
 from benchmarks.measure import Options, Row, duration, timed
 from core.games.management.game import GAME
-from core.solve import Budget, solve
+from core.solving.solve import Budget, solve
 
 CLASSIC_BEST = 2256
 # Nully00/ManagementGameSimulatedAnnealing in release mode on .NET 10. It is not run here.

@@ -20,12 +20,13 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from core import links, warm
 from core.classroom import rooms, rounds
 from core.classroom.overview import overview_of
 from core.games import game_named
-from core.limits import Caller
-from core.puzzles import digest, secret_puzzle
+from core.hosting.limits import Caller
+from core.puzzles import links
+from core.puzzles.puzzle import digest, secret_puzzle
+from core.solving import warm
 from tests.server import Server
 from tests.wire import Phone
 

@@ -18,7 +18,7 @@ from benchmarks.measure import Options, Row, duration, timed
 from core.games.geodes.exact.batch import Batch
 from core.games.geodes.game import GAME
 from core.games.geodes.instance import MAX_MINUTES, Blueprint, Geodes, Step
-from core.solve import solve, solve_all
+from core.solving.solve import solve, solve_all
 from tests.geodes.table import best_scores
 
 TARGET_MINUTES = 32

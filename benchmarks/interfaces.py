@@ -15,14 +15,15 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.measure import Options, Row, duration, timed
-from core import links, warm
-from core.files import to_text
 from core.games import game_named, game_of, instance_from
 from core.games.geodes.instance import Blueprint, Geodes
 from core.games.management.presets import deal
 from core.games.queens.instance import Queens
 from core.games.ramen.presets import Recipe, large_hall, random_hall
-from core.solve import Budget, solve
+from core.puzzles import links
+from core.puzzles.files import to_text
+from core.solving import warm
+from core.solving.solve import Budget, solve
 from tests.browser.driver import Visitor, launch
 from tests.server import ROOT, Server
 

@@ -12,13 +12,13 @@ from typing import Any
 
 from benchmarks.measure import Options, Row, duration, timed
 from benchmarks.peers import management_cpsat, management_didppy
-from core.errors import IllegalStep
+from core.contract.errors import IllegalStep
 from core.games.management import rules
 from core.games.management.exact import shelf
 from core.games.management.instance import WAIT, Management
 from core.games.management.presets import CLASSIC, deal
-from core.review import review
-from core.solve import Budget, solve
+from core.solving.review import review
+from core.solving.solve import Budget, solve
 from tests.management.oracle import forward_programme
 from tests.reference import cases
 

@@ -11,8 +11,8 @@ from core.games.queens.game import GAME
 from core.games.queens.instance import MAX_SIZE, Cell, Queens
 from core.games.queens.plans import Step
 from core.games.queens.rules import conflicts
-from core.review import review
-from core.solve import solve
+from core.solving.review import review
+from core.solving.solve import solve
 
 SIZES = (8, 12, 16, 24, 32, 40, 50)
 # The share of the columns that have a fixed queen, and of the other cells that are blocked.

@@ -11,8 +11,8 @@ from core.games.ramen.game import GAME
 from core.games.ramen.instance import Ramen, Step
 from core.games.ramen.presets import BIG_HALL, random_hall
 from core.games.ramen.rules import is_legal
-from core.review import review
-from core.solve import Budget, Result, solve
+from core.solving.review import review
+from core.solving.solve import Budget, Result, solve
 from tests.reference import cases
 
 PEER_SECONDS = 60

@@ -8,7 +8,7 @@ from benchmarks.peers.ramen import cp_sat
 from core.games import instance_from
 from core.games.ramen.instance import Ramen
 from core.games.ramen.presets import large_hall, random_hall
-from core.solve import Budget, solve
+from core.solving.solve import Budget, solve
 from tests.reference import cases
 
 GLANCE = 0.1

@@ -1,9 +1,9 @@
 import streamlit as st
 
-from core import attempts
 from core.classroom import tables
 from core.i18n import _
-from core.moves import has_secrets
+from core.play import attempts
+from core.play.moves import has_secrets
 from pages.parts import visitor
 from pages.parts.boards import BOARDS
 from pages.parts.play.opening import open_attempt

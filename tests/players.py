@@ -1,9 +1,9 @@
 """A careless player of any game, who taps what the board might offer."""
 
-from core import attempts
 from core.games import game_named
-from core.moves import Move, make_moves
-from core.puzzles import Puzzle
+from core.play import attempts
+from core.play.moves import Move, make_moves
+from core.puzzles.puzzle import Puzzle
 
 SMALL_DEALS = {"management": "gentle", "ramen": "alley", "queens": "easy", "geodes": "short"}
 

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import links
-from core.files import read_instance, read_plan, to_text
 from core.games import NAMES, game_named
-from core.review import Grade, reason, review
-from core.solve import Budget, solve, starts_with
+from core.puzzles import links
+from core.puzzles.files import read_instance, read_plan, to_text
+from core.solving.review import Grade, reason, review
+from core.solving.solve import Budget, solve, starts_with
 from pages.parts.boards import BOARDS
 from pages.parts.boards.contract import Scene
 from tests.players import random_plan, small_deal

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import links
-from core.errors import InvalidInput, ParlourError
-from core.files import read_instance, read_plan, to_text
+from core.contract.errors import InvalidInput, ParlourError
 from core.games import NAMES, game_named, game_of
-from core.solve import Budget, solve
+from core.puzzles import links
+from core.puzzles.files import read_instance, read_plan, to_text
+from core.solving.solve import Budget, solve
 from tests.junk import mangled
 from tests.players import small_deal
 

@@ -3,9 +3,9 @@ import time
 
 import pytest
 
-from core import jobs
-from core.jobs import Queue
-from core.limits import Allowance, TooMany
+from core.hosting.limits import Allowance, TooMany
+from core.solving import queue as jobs
+from core.solving.queue import Queue
 
 
 def endless(report):

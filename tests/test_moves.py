@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import attempts
 from core.games import NAMES, game_named
-from core.moves import EDITS, has_secrets, make_moves, seen
-from core.puzzles import Puzzle, preset_puzzle
+from core.play import attempts
+from core.play.moves import EDITS, has_secrets, make_moves, seen
+from core.puzzles.puzzle import Puzzle, preset_puzzle
 from pages.parts.boards import BOARDS
 from pages.parts.boards.contract import Scene
 from tests.junk import junk, mangled

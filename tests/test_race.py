@@ -5,13 +5,13 @@ import threading
 
 import pytest
 
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
+from core.contract.search import TRACE, Frame, log
 from core.games import NAMES, game_named, instance_from
 from core.games.management.exact import shelf
-from core.moves import Move
-from core.race import MAX_SECONDS, MAX_SEEDS, Lane, Race, Spread
-from core.search import TRACE, Frame, log
-from core.solve import Result
+from core.play.moves import Move
+from core.solving.race import MAX_SECONDS, MAX_SEEDS, Lane, Race, Spread
+from core.solving.solve import Result
 from pages.parts.lab import recording as recordings
 from pages.parts.lab.playhead import Playhead
 from pages.parts.lab.recording import Recording

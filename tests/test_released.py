@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from core import attempts, links
 from core.classroom.export import export
 from core.classroom.overview import overview_of
-from core.files import read_instance, read_plan
 from core.games import game_of
-from core.moves import make_moves
+from core.play import attempts
+from core.play.moves import make_moves
+from core.puzzles import links
+from core.puzzles.files import read_instance, read_plan
 from tests.players import numbered
 
 

@@ -2,11 +2,11 @@ from random import Random
 
 import pytest
 
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
+from core.contract.search import Frame
 from core.games import game_named
-from core.review import Grade, review
-from core.search import Frame
-from core.solve import MAX_FRAMES, _Film, solve
+from core.solving.review import Grade, review
+from core.solving.solve import MAX_FRAMES, _Film, solve
 from tests.players import random_plan
 
 CLASSIC = game_named("management").new("classic")

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.kernels import ROOT, kernel
-from core.simd import (
+from core.compiled.kernels import ROOT, kernel
+from core.compiled.simd import (
     ALIGNMENT,
     aligned,
     any_set,

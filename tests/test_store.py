@@ -6,9 +6,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import event
 
-from core import attempts
-from core.moves import make_moves
-from core.puzzles import preset_puzzle
+from core.play import attempts
+from core.play.moves import make_moves
+from core.puzzles.puzzle import preset_puzzle
 from core.store import database as store
 from core.store.database import StorageFault, engine
 from core.store.records import Record

@@ -3,9 +3,9 @@ from string import Formatter
 import pytest
 from babel.messages.extract import extract_from_dir
 
-from core.errors import InvalidInput
-from core.files import read_instance
+from core.contract.errors import InvalidInput
 from core.i18n import LANGUAGES, catalogue, language
+from core.puzzles.files import read_instance
 from tests.server import ROOT
 
 SOURCES = [

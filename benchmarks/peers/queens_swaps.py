@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.chance import below, generator
-from core.kernels import inlined, kernel
+from core.compiled.kernels import inlined, kernel
+from core.compiled.random_numbers import below, generator
 
 TRIES_A_QUEEN = 3.08  # the published budget of the greedy phase
 

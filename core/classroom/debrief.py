@@ -10,9 +10,9 @@ from sqlalchemy import update
 
 from core.classroom.results import Work
 from core.games import game_of
-from core.jobs import QUEUE, Job, Report
-from core.review import StepReview, review
-from core.solve import Result, solve
+from core.solving.queue import QUEUE, Job, Report
+from core.solving.review import StepReview, review
+from core.solving.solve import Result, solve
 from core.store.database import writing
 from core.store.records import Round
 

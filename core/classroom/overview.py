@@ -8,7 +8,7 @@ from functools import cached_property
 from sqlalchemy import select
 
 from core.classroom.results import Place, Ranking, leaderboard, standings
-from core.errors import Gone
+from core.contract.errors import Gone
 from core.i18n import _
 from core.store.database import reading
 from core.store.records import Host, Room, Round, Seat

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from core.classroom import tables
-from core.game import Plan
+from core.contract.game import Plan
+from core.contract.schema import Instance
 from core.games import game_of
-from core.moves import is_face_down
-from core.schema import Instance
+from core.play.moves import is_face_down
 from core.store.database import reading
 from core.store.records import Attempt, Round, Seat
 

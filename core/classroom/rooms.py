@@ -10,10 +10,10 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from core.classroom import overview
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
+from core.hosting.limits import NEW_ROOMS, WRONG_CODES, Caller
 from core.i18n import _
-from core.limits import NEW_ROOMS, WRONG_CODES, Caller
-from core.puzzles import digest
+from core.puzzles.puzzle import digest
 from core.store.database import reading, writing
 from core.store.records import Host, Room, Seat
 

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from core import attempts
 from core.classroom import tables
 from core.classroom.rooms import Hosting, as_host
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
 from core.i18n import _
-from core.moves import Move, is_face_down, make_moves
-from core.puzzles import Puzzle
+from core.play import attempts
+from core.play.moves import Move, is_face_down, make_moves
+from core.puzzles.puzzle import Puzzle
 from core.store.database import reading, writing
 from core.store.records import Attempt, Round, Seat
 

@@ -15,7 +15,7 @@ from typing import Any
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from core.errors import Gone, InvalidInput
+from core.contract.errors import Gone, InvalidInput
 from core.games.management import bots
 from core.games.management.instance import Management
 from core.games.management.table_edition import MAX_SEATS, Deal, Table, deal_table, replay

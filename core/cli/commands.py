@@ -11,15 +11,15 @@ from typing import Annotated
 
 import typer
 
-from core import search
 from core.cli import printing
-from core.errors import IllegalStep, ParlourError
-from core.files import MAX_FILE_BYTES, read_instance, read_instances, read_plan, to_text
-from core.game import Plan
+from core.contract import search
+from core.contract.errors import IllegalStep, ParlourError
+from core.contract.game import Plan
+from core.contract.schema import Instance
 from core.games import game_named, game_of
-from core.review import review
-from core.schema import Instance
-from core.solve import Budget, Result, solve, solve_all
+from core.puzzles.files import MAX_FILE_BYTES, read_instance, read_instances, read_plan, to_text
+from core.solving.review import review
+from core.solving.solve import Budget, Result, solve, solve_all
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from core.game import Plan
+from core.contract.game import Plan
+from core.contract.schema import Instance
 from core.games import game_of
-from core.review import Review, reason
-from core.schema import Instance
-from core.solve import Result
+from core.solving.review import Review, reason
+from core.solving.solve import Result
 
 MAX_STEPS_SHOWN = 500
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import segno
 
-from core.errors import InvalidInput
-from core.network import local_addresses
+from core.contract.errors import InvalidInput
+from core.hosting.network import local_addresses
 from core.store.database import reading
 
 APP = Path(__file__).parents[2] / "streamlit_app.py"

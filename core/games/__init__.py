@@ -4,10 +4,10 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from core.errors import InvalidInput
-from core.game import Game
+from core.contract.errors import InvalidInput
+from core.contract.game import Game
+from core.contract.schema import Instance, quoted, validate
 from core.i18n import _
-from core.schema import Instance, quoted, validate
 
 NAMES = ("management", "ramen", "queens", "geodes")
 

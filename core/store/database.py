@@ -18,7 +18,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm import Session
 
-from core.errors import ParlourError
+from core.contract.errors import ParlourError
 from core.i18n import _
 
 WAIT_SECONDS = 3

@@ -8,8 +8,8 @@ from typing import Any, ClassVar
 from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Text, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-from core.puzzles import Puzzle, stored_instance
-from core.schema import Instance
+from core.contract.schema import Instance
+from core.puzzles.puzzle import Puzzle, stored_instance
 
 
 class Record(DeclarativeBase):

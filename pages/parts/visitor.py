@@ -11,11 +11,11 @@ import streamlit as st
 from pydantic import Field, ValidationError
 
 from core import i18n
+from core.contract.schema import Model
+from core.hosting.limits import Caller
+from core.hosting.network import local_addresses
 from core.i18n import LANGUAGES, _
-from core.limits import Caller
-from core.network import local_addresses
-from core.puzzles import digest
-from core.schema import Model
+from core.puzzles.puzzle import digest
 from pages.parts.web import assets
 from pages.parts.web.widgets import choice
 

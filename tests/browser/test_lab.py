@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from core import links
 from core.games import game_named
+from core.puzzles import links
 from tests.browser.driver import PHONE
 from tests.server import Server
 

@@ -4,9 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
-from core import links
 from core.games import game_named
-from core.review import review
+from core.puzzles import links
+from core.solving.review import review
 from tests.browser.driver import PHONE
 from tests.server import Server
 

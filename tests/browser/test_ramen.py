@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from core.games import game_named
 from core.games.ramen.rules import place
-from core.solve import solve
+from core.solving.solve import solve
 from tests.browser.driver import DESKTOP, PHONE
 from tests.server import Server
 

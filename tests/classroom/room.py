@@ -1,7 +1,7 @@
 import secrets
 
 from core.classroom import overview, rooms
-from core.limits import Caller
+from core.hosting.limits import Caller
 
 
 def stranger():

@@ -2,9 +2,9 @@ import pytest
 from sqlalchemy import func, select
 
 from core.classroom import rooms, rounds, tables
-from core.errors import InvalidInput
-from core.limits import Caller, TooMany
-from core.puzzles import preset_puzzle
+from core.contract.errors import InvalidInput
+from core.hosting.limits import Caller, TooMany
+from core.puzzles.puzzle import preset_puzzle
 from core.store.database import reading
 from core.store.records import Record
 from tests.classroom.room import Classroom, stranger

@@ -7,9 +7,9 @@ import pytest
 
 from core.classroom import debrief, results, rooms, rounds
 from core.classroom.export import export
-from core.errors import InvalidInput
-from core.jobs import QUEUE
-from core.puzzles import preset_puzzle, secret_puzzle
+from core.contract.errors import InvalidInput
+from core.puzzles.puzzle import preset_puzzle, secret_puzzle
+from core.solving.queue import QUEUE
 from tests.classroom.room import Classroom
 from tests.players import numbered
 

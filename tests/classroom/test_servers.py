@@ -9,7 +9,7 @@ from contextlib import suppress
 from websockets import ConnectionClosed
 
 from core.classroom import rounds, tables
-from core.puzzles import digest, preset_puzzle
+from core.puzzles.puzzle import digest, preset_puzzle
 from tests.classroom.room import Classroom
 from tests.server import Server
 from tests.wire import Phone

@@ -9,8 +9,8 @@ from core.games.geodes.exact import batch, best_first
 from core.games.geodes.exact.batch import Batch
 from core.games.geodes.game import GAME
 from core.games.geodes.instance import MAX_COST, MAX_MINUTES, Blueprint, Geodes
-from core.review import review
-from core.solve import Budget, solve, solve_all
+from core.solving.review import review
+from core.solving.solve import Budget, solve, solve_all
 from tests.geodes.oracle import EXAMPLE, best_score, positions, small_puzzles
 from tests.geodes.table import best_scores
 from tests.reference import cases
@@ -84,7 +84,7 @@ def test_a_narrow_pass_keeps_a_true_bound():
 
 
 def test_many_at_once_are_all_proven_whatever_their_lengths(monkeypatch):
-    monkeypatch.setattr("core.solve.SKIMMED_AT_ONCE", 7)
+    monkeypatch.setattr("core.solving.solve.SKIMMED_AT_ONCE", 7)
     known = [
         (Geodes.of(blueprint, minutes), score)
         for minutes in (24, 32)

@@ -5,7 +5,7 @@ from core.games import instance_from
 from core.games.geodes import levels
 from core.games.geodes.game import GAME
 from core.games.geodes.instance import MAX_COST, Blueprint, Geodes
-from core.solve import Budget, solve
+from core.solving.solve import Budget, solve
 from tests.geodes.oracle import EXAMPLE, best_score, positions, small_puzzles
 from tests.reference import cases
 

@@ -1,12 +1,12 @@
 import pytest
 from hypothesis import given
 
-from core.errors import IllegalStep, InvalidInput
+from core.contract.errors import IllegalStep, InvalidInput
 from core.games import instance_from
 from core.games.geodes.game import GAME
 from core.games.geodes.instance import KINDS, MAX_COST, MAX_MINUTES, Blueprint, Geodes, Minerals
 from core.games.geodes.rules import State, how_soon, state_after
-from core.solve import solve
+from core.solving.solve import solve
 from tests.geodes.oracle import EXAMPLE, START, positions, successors
 from tests.reference import cases
 

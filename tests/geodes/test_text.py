@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
 from core.games.geodes.game import GAME
 from core.games.geodes.instance import MAX_BLUEPRINTS, Blueprint, Geodes
-from core.solve import solve
+from core.solving.solve import solve
 from tests.geodes.oracle import EXAMPLE
 
 FIRST = (

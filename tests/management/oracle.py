@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from core.compiled.kernels import kernel
 from core.games.management import rules
 from core.games.management.instance import NO_AID
-from core.kernels import kernel
 from tests.management.strategies import legal_steps
 
 NOTHING = -(2**62)

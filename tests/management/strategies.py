@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from hypothesis import strategies as st
 
-from core.errors import IllegalStep
+from core.contract.errors import IllegalStep
 from core.games.management import rules
 from core.games.management.instance import Management
 

@@ -7,7 +7,7 @@ from core.games.management import annealing
 from core.games.management.game import GAME
 from core.games.management.instance import MAX_AIDS, MAX_MONEY, MAX_TURNS, MAX_UNITS
 from core.games.management.presets import CLASSIC
-from core.solve import Budget, solve, starts_with
+from core.solving.solve import Budget, solve, starts_with
 from tests.management.strategies import attempts
 
 SCHEDULES = [{"schedule": "original"}, {"tries": 700}, {"tries": 700, "rich_moves": False}]

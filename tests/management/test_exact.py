@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.contract.search import Request
 from core.games.management import exact, rules
 from core.games.management.exact import layout, outlook, prices, shelf, table
 from core.games.management.exact.beam import Effort
 from core.games.management.exact.best_first import Try
 from core.games.management.instance import MAX_AIDS, MAX_MONEY, MAX_UNITS, WAIT, Management
 from core.games.management.presets import CLASSIC, MARKET, deal
-from core.search import Request
-from core.solve import Budget, solve
+from core.solving.solve import Budget, solve
 from tests.management.oracle import brute_force, forward_programme
 from tests.management.strategies import attempts
 from tests.reference import cases

@@ -1,6 +1,6 @@
 import pytest
 
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
 from core.games import instance_from
 from core.games.management.game import GAME
 from core.games.management.instance import MAX_MONEY

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import assume, given
 
-from core.errors import IllegalStep, InvalidInput
+from core.contract.errors import IllegalStep, InvalidInput
 from core.games.management import offers, rules
 from core.games.management.game import GAME
 from tests.management.strategies import attempts, legal_steps

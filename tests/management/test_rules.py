@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 
-from core.errors import IllegalStep
+from core.contract.errors import IllegalStep
 from core.games import instance_from
 from core.games.management import rules
 from core.games.management.game import GAME

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.errors import IllegalStep, InvalidInput
+from core.contract.errors import IllegalStep, InvalidInput
+from core.contract.schema import validate
 from core.games import instance_from
 from core.games.management import bots, offers, rules
 from core.games.management.game import GAME
 from core.games.management.instance import WAIT
 from core.games.management.table_edition import Deal, Table, deal_table, replay
-from core.schema import validate
 from tests.management.test_rules import HIRE, RESEARCH, buy, fee, market, price, rival, sell
 
 NAGOYA = {"do": "sell", "product": "B", "region": "Nagoya"}

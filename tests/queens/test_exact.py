@@ -13,8 +13,8 @@ from core.games.queens.exact.repair import start_walk, walk_on
 from core.games.queens.exact.sprint import LEVELS, sprint
 from core.games.queens.exact.tree import EXHAUSTED, FOUND, PAUSED, explore, restart
 from core.games.queens.instance import MAX_SIZE, Queens
-from core.review import review
-from core.solve import Budget, solve
+from core.solving.review import review
+from core.solving.solve import Budget, solve
 from tests.queens.oracle import best_boards, cells, pairs, position, positions, steps
 from tests.reference import cases
 

@@ -3,7 +3,7 @@ import pytest
 from core.games.queens.game import GAME
 from core.games.queens.instance import Queens
 from core.games.queens.logic import Reasoning, grade
-from core.solve import solve
+from core.solving.solve import solve
 from tests.queens.oracle import best_boards, cells
 
 GRADES = {

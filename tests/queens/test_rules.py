@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from core.errors import IllegalStep, InvalidInput
+from core.contract.errors import IllegalStep, InvalidInput
 from core.games import instance_from
 from core.games.queens.game import GAME
 from core.games.queens.instance import Queens

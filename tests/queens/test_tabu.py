@@ -2,11 +2,11 @@ import re
 
 from hypothesis import given
 
+from core.contract.search import TRACE, log
 from core.games.queens.game import GAME
 from core.games.queens.instance import Queens
 from core.games.queens.tabu import MAX_CANDIDATES
-from core.search import TRACE, log
-from core.solve import Budget, solve
+from core.solving.solve import Budget, solve
 from tests.queens.oracle import best_boards, cells, pairs, positions
 
 # Column, row, score, and the rows tried or the moves accepted.

@@ -13,7 +13,7 @@ from core.games.ramen.ceiling.walks import BORDER, LANE, SHOP, STRIDES
 from core.games.ramen.game import GAME
 from core.games.ramen.instance import Ramen, Shop
 from core.games.ramen.presets import large_hall, random_hall
-from core.solve import Budget, solve
+from core.solving.solve import Budget, solve
 from tests.ramen import checker
 from tests.ramen.extremes import EXTREMES
 from tests.ramen.oracle import best_score

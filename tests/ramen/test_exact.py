@@ -4,14 +4,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from hypothesis import given
 
+from core.contract.search import Request
 from core.games.ramen.exact import search, tree
 from core.games.ramen.exact.likeness import likest, relabelled
 from core.games.ramen.exact.proofs import LargestFirst, Pincer, Standing
 from core.games.ramen.game import GAME
 from core.games.ramen.instance import Ramen, Shop
 from core.games.ramen.presets import Recipe, random_hall
-from core.search import Request
-from core.solve import Budget, solve
+from core.solving.solve import Budget, solve
 from tests.ramen.extremes import EXTREMES
 from tests.ramen.oracle import best_score
 from tests.ramen.strategies import legal_steps, positions

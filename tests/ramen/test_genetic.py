@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.contract.search import Request
 from core.games import instance_from
 from core.games.ramen.game import GAME
 from core.games.ramen.genetic import Genes, Settings, search, slides
 from core.games.ramen.instance import Ramen, Shop
-from core.search import Request
-from core.solve import Budget, solve
+from core.solving.solve import Budget, solve
 from tests.ramen import checker
 from tests.ramen.extremes import EXTREMES
 from tests.ramen.strategies import positions

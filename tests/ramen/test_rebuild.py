@@ -3,10 +3,10 @@ from itertools import islice, pairwise
 import pytest
 from hypothesis import given
 
+from core.contract.search import Request
 from core.games import instance_from
 from core.games.ramen.game import GAME
 from core.games.ramen.rebuild import improve
-from core.search import Request
 from tests.ramen import checker
 from tests.ramen.extremes import EXTREMES
 from tests.ramen.strategies import legal_steps, positions

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.errors import IllegalStep, InvalidInput
+from core.contract.errors import IllegalStep, InvalidInput
 from core.games import instance_from
 from core.games.ramen.game import GAME
 from core.games.ramen.instance import MAX_SHOPS, MAX_SIDE, MAX_VALUE

@@ -5,13 +5,13 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from core.game import Game, Outcome
+from core.contract.game import Game, Outcome
+from core.contract.schema import Model, validate
 from core.games.geodes import reasons, rules
 from core.games.geodes.instance import USUAL_MINUTES, Geodes, Kind, Step
 from core.games.geodes.presets import PRESETS
 from core.games.geodes.text import puzzle_totals, read_blueprints
 from core.i18n import _
-from core.schema import Model, validate
 
 
 class SaveFor(Model):

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from core.schema import Instance, Model, Whole
+from core.contract.schema import Instance, Model, Whole
 
 MAX_MINUTES = 64
 MAX_COST = 1_000_000

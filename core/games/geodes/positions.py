@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined
 from core.games.geodes.instance import MAX_MINUTES, Blueprint
 from core.games.geodes.rules import MINUTES_TO_PAY_OFF
-from core.kernels import inlined
 
 ORE, CLAY, OBSIDIAN, GEODE, WAIT = range(5)  # indices into STEPS
 

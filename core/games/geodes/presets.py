@@ -3,7 +3,7 @@
 from functools import partial
 from random import Random
 
-from core.game import Preset
+from core.contract.game import Preset
 from core.games.geodes.instance import Blueprint, Geodes
 from core.i18n import N_
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from core.errors import IllegalStep
-from core.game import Outcome
+from core.contract.errors import IllegalStep
+from core.contract.game import Outcome
 from core.games.geodes.instance import KINDS, Geodes, Kind, Minerals, Step
 from core.i18n import N_, _
 

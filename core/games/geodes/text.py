@@ -8,7 +8,8 @@ import re
 from collections.abc import Sequence
 from math import prod
 
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
+from core.contract.schema import quoted
 from core.games.geodes.instance import (
     KINDS,
     MAX_BLUEPRINT_ID,
@@ -20,7 +21,6 @@ from core.games.geodes.instance import (
 )
 from core.games.geodes.rules import ROBOT_NAMES
 from core.i18n import _
-from core.schema import quoted
 
 # The minerals that each robot costs, in the order of a Blueprint's fields.
 MINERALS_OF = {"ore": ["ore"], "clay": ["ore"], "obsidian": ["ore", "clay"], "geode": ["ore", "obsidian"]}

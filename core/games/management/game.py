@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from core.game import Game, Outcome
+from core.contract.game import Game, Outcome
 from core.games.management import offers, reasons, rules
 from core.games.management.describe import describe
 from core.games.management.instance import STEP_TYPE, WAIT, Management, Step

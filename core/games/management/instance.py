@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, NamedTuple, NotRequired, Self
 from pydantic import Field, StrictBool, TypeAdapter, model_validator, with_config
 from typing_extensions import TypedDict
 
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
+from core.contract.schema import CLOSED, Instance, Model, Name, Whole, quoted
 from core.i18n import _
-from core.schema import CLOSED, Instance, Model, Name, Whole, quoted
 
 # A turn moves at most MAX_UNITS at up to 2 × MAX_MONEY each, so no game's cash passes 2**60.
 MAX_TURNS = 500

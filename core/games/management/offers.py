@@ -7,12 +7,12 @@ comes from the referee. Every `state` here is from before the coming turn's card
 
 from typing import Any, NamedTuple
 
-from core.errors import IllegalStep
+from core.contract.errors import IllegalStep
+from core.contract.schema import validate
 from core.games.management import rules
 from core.games.management.instance import STEP_TYPE, Demand, Hire, Management, Sell, Step
 from core.games.management.rules import Staff, State, Turn
 from core.i18n import _
-from core.schema import validate
 
 MOST = "most"
 

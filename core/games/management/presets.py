@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from core.game import Preset
+from core.contract.game import Preset
 from core.games.management.instance import Management
 from core.i18n import N_
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from operator import sub
 from typing import NamedTuple
 
-from core.errors import IllegalStep
+from core.contract.errors import IllegalStep
+from core.contract.schema import quoted
 from core.games.management.instance import NO_AID, WAIT, Buy, Demand, Hire, Management, Role, Sell, Step
 from core.i18n import _
-from core.schema import quoted
 
 
 class Staff(NamedTuple):

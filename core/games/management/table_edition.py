@@ -11,12 +11,12 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
+from core.contract.schema import Model
 from core.games.management import offers, presets, rules
 from core.games.management.instance import MAX_TURNS, Management, RivalCard, Step
 from core.games.management.rules import Sale, State, Turn
 from core.i18n import _
-from core.schema import Model
 
 MIN_SEATS = 2
 MAX_SEATS = 6

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined, kernel
 from core.games.queens.instance import Queens
 from core.games.queens.plans import Step, cells_of
 from core.games.queens.rules import board_after, on_board
-from core.kernels import inlined, kernel
 
 BARRED = 2**30  # the cost of a blocked cell: more than any real one
 NO_BOARD = 2**62  # the conflicts of a board that has yet to be found

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
-from core.game import Game, Outcome
+from core.contract.game import Game, Outcome
 from core.games.queens import reasons, rules
 from core.games.queens.instance import Queens
 from core.games.queens.plans import Step, cells_of, plan_of

@@ -8,8 +8,8 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from core.contract.schema import Instance, Whole
 from core.i18n import _
-from core.schema import Instance, Whole
 
 MAX_SIZE = 1_000_000
 MAX_BLOCKED = 2_000_000

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field, with_config
 from typing_extensions import TypedDict
 
-from core.schema import CLOSED, Whole
+from core.contract.schema import CLOSED, Whole
 
 LONG_PLAN = 500  # steps; up to here a plan is a plain list
 MAX_NUMBER = 10**9  # a step may be off the board, which is the referee's business, but it must fit an array

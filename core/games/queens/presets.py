@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from core.game import Preset
+from core.contract.game import Preset
 from core.games.queens.generator import puzzle, spoiled_puzzle
 from core.games.queens.instance import Queens
 from core.games.queens.logic import Reasoning

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.errors import IllegalStep
-from core.game import Outcome
+from core.contract.errors import IllegalStep
+from core.contract.game import Outcome
 from core.games.queens.instance import Cell, Queens
 from core.games.queens.plans import LONG_PLAN, Step, cells_of
 from core.i18n import _

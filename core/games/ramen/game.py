@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, TypeAdapter
 
-from core.game import Game, Outcome
+from core.contract.game import Game, Outcome
 from core.games.ramen import rules
 from core.games.ramen.grid import grid_of
 from core.games.ramen.instance import Ramen, Step, with_turn

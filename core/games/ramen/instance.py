@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 from pydantic import AfterValidator, Field, model_validator, with_config
 from typing_extensions import TypedDict
 
+from core.contract.schema import CLOSED, Instance, Model, Whole, quoted
 from core.i18n import _
-from core.schema import CLOSED, Instance, Model, Whole, quoted
 
 MAX_SIDE = 64
 MAX_SHOPS = 200

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.game import Plan
+from core.compiled.kernels import inlined
+from core.contract.game import Plan
 from core.games.ramen.grid import grid_of
 from core.games.ramen.instance import MAX_SHOPS, MAX_SIDE, Ramen, Step
-from core.kernels import inlined
 
 Record = Any  # an element of a structured array; kernels pass it by pointer, with no reference counts
 Row = Any  # np.uint64

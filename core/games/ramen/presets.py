@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from core.game import Preset
+from core.contract.game import Preset
 from core.games.ramen.instance import Cell, Ramen, Shop
 from core.i18n import N_
 

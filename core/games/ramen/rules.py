@@ -11,12 +11,12 @@ from itertools import accumulate
 from operator import or_
 from typing import NamedTuple
 
-from core.errors import IllegalStep
-from core.game import Outcome
+from core.contract.errors import IllegalStep
+from core.contract.game import Outcome
+from core.contract.schema import quoted
 from core.games.ramen.grid import Grid, grid_of
 from core.games.ramen.instance import MAX_SIDE, Cell, Ramen, Step
 from core.i18n import _
-from core.schema import quoted
 
 # How far from the lot's corner a draft may leave a shop.
 REACH = 2 * MAX_SIDE

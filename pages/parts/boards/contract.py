@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic
 
 from markupsafe import Markup
 
-from core.game import InstanceT, Plan
+from core.contract.game import InstanceT, Plan
 from core.i18n import N_
 
 

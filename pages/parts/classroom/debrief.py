@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 import streamlit as st
 
-from core import coach
 from core.classroom import debrief, results
 from core.classroom.overview import Overview, overview_of
 from core.classroom.results import Work
 from core.i18n import _
-from core.review import reason
-from core.solve import Result
+from core.play import solver_jobs as coach
+from core.solving.review import reason
+from core.solving.solve import Result
 from core.store.records import Round, Seat
 from pages.parts import figures, visitor
 from pages.parts.boards import BOARDS

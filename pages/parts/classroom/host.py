@@ -6,9 +6,9 @@ from core.classroom import rooms, rounds
 from core.classroom.export import export
 from core.classroom.overview import Overview, overview_of
 from core.classroom.rooms import Hosting
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
 from core.i18n import _, language
-from core.moves import Move
+from core.play.moves import Move
 from pages.parts import visitor
 from pages.parts.classroom import debrief, live, new_round
 from pages.parts.play.desk import Desk, desk_for

@@ -10,13 +10,13 @@ from streamlit.typing import UploadedFile
 from core.classroom import debrief, rounds
 from core.classroom.rooms import Hosting
 from core.classroom.tables import Terms
-from core.errors import InvalidInput
-from core.files import read_instance
+from core.contract.errors import InvalidInput
 from core.games import game_named
 from core.games.management.bots import BOTS
 from core.games.management.table_edition import MAX_SEATS, MIN_SEATS
 from core.i18n import _
-from core.puzzles import MAX_SEED, Puzzle, preset_puzzle, secret_puzzle
+from core.puzzles.files import read_instance
+from core.puzzles.puzzle import MAX_SEED, Puzzle, preset_puzzle, secret_puzzle
 from pages.parts import visitor
 from pages.parts.boards import BOARDS
 from pages.parts.web.widgets import choice

@@ -7,10 +7,10 @@ from markupsafe import Markup
 
 from core.classroom import rooms, rounds, tables
 from core.classroom.overview import Overview, overview_of
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
+from core.hosting.limits import TooMany
 from core.i18n import _
-from core.limits import TooMany
-from core.moves import EDITS, Move, may_go_back, seen
+from core.play.moves import EDITS, Move, may_go_back, seen
 from core.store.records import Round, Seat
 from pages.parts import visitor
 from pages.parts.boards import BOARDS

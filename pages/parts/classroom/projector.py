@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.classroom.overview import Overview, overview_of
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
 from core.i18n import _
 from pages.parts import visitor
 from pages.parts.classroom import debrief, live

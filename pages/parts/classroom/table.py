@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
 
-from core import coach
 from core.classroom import tables
-from core.errors import Gone, IllegalStep, InvalidInput, ParlourError
+from core.contract.errors import Gone, IllegalStep, InvalidInput, ParlourError
 from core.games import game_of
 from core.i18n import N_, _
-from core.moves import Move
+from core.play import solver_jobs as coach
+from core.play.moves import Move
 from core.store.records import SavedTable
 from pages.parts import visitor
 from pages.parts.boards import BOARDS

@@ -7,13 +7,13 @@ from typing import Any
 
 import streamlit as st
 
-from core import attempts
-from core.game import Plan
+from core.contract.game import Plan
+from core.contract.schema import Instance
 from core.games import game_of
-from core.jobs import QUEUE, Report
-from core.moves import has_secrets, seen
-from core.race import Race
-from core.schema import Instance
+from core.play import attempts
+from core.play.moves import has_secrets, seen
+from core.solving.queue import QUEUE, Report
+from core.solving.race import Race
 from core.store.records import Attempt
 from pages.parts.lab.playhead import Playhead
 from pages.parts.lab.recording import Recording

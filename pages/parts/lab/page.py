@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from core import attempts
 from core.games import NAMES, game_named
 from core.i18n import _
-from core.moves import Move, has_secrets
-from core.puzzles import preset_puzzle
+from core.play import attempts
+from core.play.moves import Move, has_secrets
+from core.puzzles.puzzle import preset_puzzle
 from core.store.records import Attempt
 from pages.parts import visitor
 from pages.parts.boards import BOARDS

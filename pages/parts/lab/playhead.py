@@ -4,8 +4,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from core.moves import Move
-from core.search import Frame
+from core.contract.search import Frame
+from core.play.moves import Move
 
 SPEEDS = (1, 2, 4, 0.5)
 LONGEST_GAP_SECONDS = 1.5  # a tab that was hidden goes on from about where it was

@@ -8,7 +8,7 @@ from plotly.colors import hex_to_rgb
 
 from core.games import game_of
 from core.i18n import _
-from core.race import MAX_SEEDS, Lane, Race
+from core.solving.race import MAX_SEEDS, Lane, Race
 from pages.parts import figures
 from pages.parts.lab.bench import Bench, Meeting
 from pages.parts.play.comparison import show_overlay

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from math import ceil
 from typing import Any
 
-from core.jobs import Report
-from core.search import Frame
-from core.solve import Budget, Result, solve
+from core.contract.search import Frame
+from core.solving.queue import Report
+from core.solving.solve import Budget, Result, solve
 from pages.parts.lab.transcript import Transcript
 
 BUDGET = Budget()

@@ -8,8 +8,8 @@ import streamlit as st
 from pydantic.fields import FieldInfo
 
 from core.i18n import _
-from core.moves import Move
-from core.puzzles import MAX_SEED
+from core.play.moves import Move
+from core.puzzles.puzzle import MAX_SEED
 from pages.parts.lab.bench import Bench
 from pages.parts.lab.views import View
 

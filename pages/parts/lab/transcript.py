@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from core.search import TRACE, log
+from core.contract.search import TRACE, log
 
 LEVELS = {"info": logging.INFO, "debug": logging.DEBUG, "trace": TRACE}
 MAX_LINES = {logging.INFO: 1_000, logging.DEBUG: 2_000, TRACE: 20_000}

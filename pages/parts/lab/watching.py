@@ -6,7 +6,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.i18n import _
-from core.moves import Move
+from core.play.moves import Move
 from pages.parts.boards import BOARDS
 from pages.parts.lab.bench import Bench, Screening
 from pages.parts.lab.playhead import Playhead

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from core.game import Plan
+from core.contract.game import Plan
+from core.contract.schema import Instance
 from core.games import game_of
 from core.i18n import _
-from core.moves import is_face_down
-from core.schema import Instance
-from core.solve import Result
+from core.play.moves import is_face_down
+from core.solving.solve import Result
 from pages.parts.boards import BOARDS
 from pages.parts.play.review import ReviewState, show_review
 from pages.parts.web.guard import fragment

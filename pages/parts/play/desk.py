@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.moves import EDITS, Move
+from core.play.moves import EDITS, Move
 
 
 @dataclass

@@ -4,14 +4,15 @@ import secrets
 
 import streamlit as st
 
-from core import attempts, links
-from core.errors import InvalidInput
-from core.files import read_instance, read_plan, to_text
+from core.contract.errors import InvalidInput
+from core.contract.schema import Instance
 from core.games import game_named, instance_from
 from core.i18n import _
-from core.moves import has_secrets, rewrite
-from core.puzzles import MAX_SEED, Puzzle, preset_puzzle
-from core.schema import Instance
+from core.play import attempts
+from core.play.moves import has_secrets, rewrite
+from core.puzzles import links
+from core.puzzles.files import read_instance, read_plan, to_text
+from core.puzzles.puzzle import MAX_SEED, Puzzle, preset_puzzle
 from core.store.records import Attempt
 from pages.parts import visitor
 from pages.parts.boards import BOARDS

@@ -4,9 +4,9 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from core import attempts
 from core.games import game_named
-from core.puzzles import Puzzle, daily_puzzle, preset_puzzle
+from core.play import attempts
+from core.puzzles.puzzle import Puzzle, daily_puzzle, preset_puzzle
 from core.store.records import Attempt
 from pages.parts import visitor
 

@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from core import attempts, links
 from core.i18n import _
-from core.moves import has_secrets
-from core.puzzles import Puzzle, daily_puzzle, preset_puzzle
+from core.play import attempts
+from core.play.moves import has_secrets
+from core.puzzles import links
+from core.puzzles.puzzle import Puzzle, daily_puzzle, preset_puzzle
 from core.store.records import Attempt
 from pages.parts import visitor
 from pages.parts.boards import BOARDS

@@ -5,15 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from core import attempts, coach
-from core.errors import IllegalStep, InvalidInput
-from core.game import Plan
+from core.contract.errors import IllegalStep, InvalidInput
+from core.contract.game import Plan
+from core.contract.schema import Instance
 from core.games import game_of
 from core.i18n import _
-from core.jobs import Job
-from core.moves import has_secrets, rewrite, seen
-from core.schema import Instance
-from core.solve import Result, starts_with
+from core.play import attempts
+from core.play import solver_jobs as coach
+from core.play.moves import has_secrets, rewrite, seen
+from core.solving.queue import Job
+from core.solving.solve import Result, starts_with
 from core.store.records import Attempt
 from pages.parts import visitor
 from pages.parts.play.solving import Waiting, solver_user

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from core import coach
-from core.errors import IllegalStep, InvalidInput
-from core.game import Plan
+from core.contract.errors import IllegalStep, InvalidInput
+from core.contract.game import Plan
+from core.contract.schema import Instance
 from core.games import game_of
+from core.hosting.limits import SOLVES
 from core.i18n import _
-from core.limits import SOLVES
-from core.moves import Move
-from core.review import Range, StepReview
-from core.schema import Instance
-from core.solve import Result
+from core.play import solver_jobs as coach
+from core.play.moves import Move
+from core.solving.review import Range, StepReview
+from core.solving.solve import Result
 from pages.parts import visitor
 from pages.parts.boards import BOARDS
 from pages.parts.boards.contract import Scene

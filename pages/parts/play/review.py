@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import plotly.graph_objects as go
 import streamlit as st
 
-from core import coach
-from core.game import Plan
+from core.contract.game import Plan
+from core.contract.schema import Instance
 from core.games import game_of
 from core.i18n import N_, _
-from core.moves import is_face_down
-from core.review import BLUNDER_SHARE, MISTAKE_SHARE, Grade, Review, reason
-from core.schema import Instance
-from core.solve import Result
+from core.play import solver_jobs as coach
+from core.play.moves import is_face_down
+from core.solving.review import BLUNDER_SHARE, MISTAKE_SHARE, Grade, Review, reason
+from core.solving.solve import Result
 from pages.parts import figures, visitor
 from pages.parts.boards import BOARDS
 from pages.parts.play.retry import Retry, show_retry

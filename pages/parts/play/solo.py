@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from core import attempts, coach
-from core.errors import Gone, ParlourError
+from core.contract.errors import Gone, ParlourError
 from core.games import game_of
 from core.i18n import _
-from core.moves import EDITS, Move, has_secrets, make_moves, seen
-from core.solve import Budget, Result
+from core.play import attempts
+from core.play import solver_jobs as coach
+from core.play.moves import EDITS, Move, has_secrets, make_moves, seen
+from core.solving.solve import Budget, Result
 from core.store.database import StorageFault
 from core.store.records import Attempt
 from pages.parts import visitor

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from core.errors import ParlourError
+from core.contract.errors import ParlourError
+from core.hosting.limits import SOLVES
 from core.i18n import _
-from core.jobs import QUEUE, Job
-from core.limits import SOLVES
+from core.solving.queue import QUEUE, Job
 from core.store.settings import solo_solving
 from pages.parts import visitor
 

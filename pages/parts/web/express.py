@@ -21,9 +21,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from core.errors import ParlourError
-from core.files import parse_json
-from core.moves import Move
+from core.contract.errors import ParlourError
+from core.play.moves import Move
+from core.puzzles.files import parse_json
 from pages.parts.web import assets
 from pages.parts.web.surface import Inbox, mount, painting, sent_to
 

@@ -9,7 +9,7 @@ from typing import Literal, ParamSpec
 import streamlit as st
 from markupsafe import Markup
 
-from core.errors import Gone, ParlourError
+from core.contract.errors import Gone, ParlourError
 from core.i18n import _
 from core.store.database import StorageFault
 from pages.parts import visitor

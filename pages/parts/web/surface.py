@@ -14,10 +14,10 @@ from markupsafe import Markup
 from pydantic import Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
-from core.errors import ParlourError
+from core.contract.errors import ParlourError
+from core.contract.schema import Whole
 from core.i18n import _
-from core.moves import Move
-from core.schema import Whole
+from core.play.moves import Move
 from core.store.database import StorageFault
 from pages.parts.web import assets
 

@@ -8,13 +8,13 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from core.errors import IllegalStep
-from core.game import Plan
+from core.contract.errors import IllegalStep
+from core.contract.game import Plan
+from core.contract.search import Progress, Request, log
 from core.games.geodes.exact.batch import WIDTHS, Batch
 from core.games.geodes.instance import Geodes
 from core.games.geodes.rules import referee, state_after
 from core.i18n import _
-from core.search import Progress, Request, log
 
 
 def search(request: Request[Geodes]) -> Iterator[Progress]:

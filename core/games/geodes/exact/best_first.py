@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined, kernel
 from core.games.geodes.exact.bounds import Table, fill_table, pooled_bound, unshared_bound
 from core.games.geodes.instance import MAX_MINUTES, Blueprint
 from core.games.geodes.positions import (
@@ -28,7 +29,6 @@ from core.games.geodes.positions import (
     position_at,
     robot_between,
 )
-from core.kernels import inlined, kernel
 
 MAX_SCORE = MAX_MINUTES * (MAX_MINUTES - 1) // 2
 MAX_NODES = 12_000_000  # 24 bytes each

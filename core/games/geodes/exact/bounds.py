@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined, kernel
 from core.games.geodes.instance import MAX_MINUTES, Blueprint
 from core.games.geodes.positions import Position
-from core.kernels import inlined, kernel
 
 
 class Table(NamedTuple):

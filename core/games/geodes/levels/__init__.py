@@ -16,12 +16,12 @@ from math import ceil, sqrt
 import numpy as np
 from pydantic import Field, StrictBool
 
+from core.contract.schema import Model
+from core.contract.search import Frame, Progress, Request, log
 from core.games.geodes.instance import KINDS, STEPS, Geodes, Step
 from core.games.geodes.levels.growth import PLAN, Pruning, Sieve, first_level, grow, sift
 from core.games.geodes.rules import state_after
 from core.i18n import N_, _
-from core.schema import Model
-from core.search import Frame, Progress, Request, log
 
 MAX_PLANS = 360_000_000 // PLAN.itemsize  # over all minutes together
 SLICE_PLANS = 1 << 16

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined, kernel
 from core.games.geodes.positions import CLAY, GEODE, OBSIDIAN, ORE, WAIT
 from core.games.geodes.rules import State
-from core.kernels import inlined, kernel
 
 # A plan's last step, the index of the rest in the level before, and the state that it leads to.
 PLAN = np.dtype([("step", np.int8), ("parent", np.int32), ("robots", np.int8, 4), ("stock", np.int16, 4)])

@@ -25,7 +25,10 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from core.chance import generator, uniform
+from core.compiled.kernels import inlined, lean_kernel
+from core.compiled.random_numbers import generator, uniform
+from core.contract.schema import Model
+from core.contract.search import Frame, Progress, Request, log
 from core.games.management.annealing.genes import (
     ACTION,
     AMOUNT,
@@ -45,9 +48,6 @@ from core.games.management.annealing.genes import (
 from core.games.management.annealing.moves import Choices, change_one_turn, rework
 from core.games.management.instance import Management
 from core.i18n import N_
-from core.kernels import inlined, lean_kernel
-from core.schema import Model
-from core.search import Frame, Progress, Request, log
 
 FRAMES = 300
 FIRST_FRAMES = 10  # the first tries get one each, since they are all the cooling that the original has

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.game import Plan
+from core.compiled.kernels import inlined, lean_kernel
+from core.contract.game import Plan
 from core.games.management import rules
 from core.games.management.instance import MAX_UNITS, NO_AID, WAIT, Management, Step
-from core.kernels import inlined, lean_kernel
 
 # A candidate is an array (turns, GENE_SIZE). TARGET is the product bought, the market sold in, or the
 # role hired first.

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.chance import below
+from core.compiled.kernels import inlined
+from core.compiled.random_numbers import below
 from core.games.management.annealing.genes import ACTION, AMOUNT, BUY, FLYERS, GENE_SIZE, HIRE, SELL, TARGET
-from core.kernels import inlined
 
 
 class Choices(NamedTuple):

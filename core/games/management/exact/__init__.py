@@ -13,6 +13,7 @@ large, a price on stock gives the bound instead (prices.py). Each module says wh
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
+from core.contract.search import Progress, Request, log
 from core.games.management import rules
 from core.games.management.exact import shelf
 from core.games.management.exact.beam import Effort, sweep
@@ -25,7 +26,6 @@ from core.games.management.exact.table import Table
 from core.games.management.exact.terms import UNLIMITED, Record, Terms, stock_caps, terms_of
 from core.games.management.instance import Management
 from core.i18n import _
-from core.search import Progress, Request, log
 
 # Searches to run in turn, until the best score is proven.
 Schedule = Sequence[Try | Effort]

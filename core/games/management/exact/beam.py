@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined, lean_kernel
+from core.contract.search import Progress
 from core.games.management.exact.company import (
     COMPANY,
     SLICE_WORK,
@@ -25,8 +27,6 @@ from core.games.management.exact.company import (
 from core.games.management.exact.moves import WAIT
 from core.games.management.exact.outlook import Outlook
 from core.games.management.exact.terms import Record, Terms, record_type
-from core.kernels import inlined, lean_kernel
-from core.search import Progress
 
 MAX_SLOTS = 2**22
 PROBES = 8

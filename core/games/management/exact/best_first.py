@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined, lean_kernel
+from core.contract.search import Progress
 from core.games.management.exact.company import (
     COMPANY,
     SLICE_WORK,
@@ -24,8 +26,6 @@ from core.games.management.exact.company import (
 )
 from core.games.management.exact.outlook import Outlook
 from core.games.management.exact.terms import UNLIMITED, Record, Terms, record_type
-from core.kernels import inlined, lean_kernel
-from core.search import Progress
 
 # `bound` covers all that is not waiting: what was cut, left out or finished.
 CURSOR = record_type("count waiting sought bound best")

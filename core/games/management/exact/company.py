@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined, lean_kernel
 from core.games.management.exact.moves import (
     BUY,
     LEAST_HIRE_BREADTH,
@@ -19,7 +20,6 @@ from core.games.management.exact.outlook import Outlook, level_of, most_gain
 from core.games.management.exact.terms import UNLIMITED, Record, Terms
 from core.games.management.instance import MAX_PRODUCTS
 from core.games.management.rules import State
-from core.kernels import inlined, lean_kernel
 
 SLICE_WORK = 25_000  # in moves
 MAX_MOVES = 2**15  # from one position, not counting one for each offer

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined, lean_kernel
 from core.games.management.exact.outlook import Levels, cell_of, levels_of, power_steps
 from core.games.management.exact.terms import Record, Terms
-from core.kernels import inlined, lean_kernel
 
 MAX_ENTRIES = 150 * 10**6
 MAX_TURN_WORK = 3 * 10**8  # entries compared for one turn

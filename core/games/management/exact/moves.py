@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined
 from core.games.management.exact.terms import UNLIMITED, Record, Terms, best_sale, record_type
-from core.kernels import inlined
 
 WAIT, HIRE, BUY, SELL, RESEARCH = range(5)
 LEAST_HIRE_BREADTH = 64

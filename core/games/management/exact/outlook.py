@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined
 from core.games.management.exact.terms import UNLIMITED, Record, Terms
-from core.kernels import inlined
 
 HIRE_BANDS = 128
 LARGEST_GAIN = 2.0**61

@@ -15,12 +15,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined, lean_kernel
+from core.contract.search import Progress
 from core.games.management.exact.outlook import Levels, Outlook, levels_of, power_steps
 from core.games.management.exact.terms import UNLIMITED, Record, Terms, best_sale
 from core.games.management.exact.wealth import Means, means_of
 from core.games.management.rules import State
-from core.kernels import inlined, lean_kernel
-from core.search import Progress
 
 ROUND_WORK = 3_000_000  # steps priced in one round, which is one slice
 MAX_POWER_BANDS = 160

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from core.errors import IllegalStep
+from core.contract.errors import IllegalStep
 from core.games.management import rules
 from core.games.management.exact.moves import BUY, HIRE, RESEARCH, SELL, WAIT, Move
 from core.games.management.instance import Management, Step

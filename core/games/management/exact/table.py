@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core import clock
+from core.compiled import clock
+from core.compiled.kernels import inlined, lean_kernel
 from core.games.management.exact.layout import LINK, STRIDE, Layout, link_block, next_stock
 from core.games.management.exact.outlook import Outlook, cell_of
 from core.games.management.exact.terms import UNLIMITED, Record, Terms, best_sale, record_type
-from core.kernels import inlined, lean_kernel
 
 DEPTH = 16_000  # entries lie from -DEPTH to 0 and gains within ±DEPTH, so their sums fit
 SLICE_WORK = 2**25  # in entries compared

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined
 from core.games.management.instance import MAX_PRODUCTS, MAX_UNITS, NO_AID, Demand, Management, Role
-from core.kernels import inlined
 
 Record = Any  # one element of a structured array
 UNLIMITED = 2**60

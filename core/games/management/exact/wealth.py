@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined, lean_kernel
 from core.games.management.exact.outlook import Levels
 from core.games.management.exact.terms import Terms
 from core.games.management.rules import State
-from core.kernels import inlined, lean_kernel
 
 HEADROOM = 1 + 1e-12  # for floating-point error
 

@@ -11,6 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
+from core.contract.search import Progress, Request
 from core.games.queens.board import NO_BOARD, board_for, step_off_blocked
 from core.games.queens.exact.candidates import ROW, Tree, list_cells, plant
 from core.games.queens.exact.repair import start_walk, walk_on
@@ -18,7 +19,6 @@ from core.games.queens.exact.sprint import MAX_SPRINT_SIZE, sprint
 from core.games.queens.exact.tree import EXHAUSTED, FOUND, PAUSED, explore, restart
 from core.games.queens.instance import Queens
 from core.games.queens.plans import extended, plan_of
-from core.search import Progress, Request
 
 # Work is counted in looks at a cell, which take a nanosecond or two, so that runs repeat exactly.
 SPRINT = 150_000

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined, kernel
 from core.games.queens.board import BARRED, Board, column_costs, counters, lines_of, named
-from core.kernels import inlined, kernel
 
 MAX_CELLS = 2**20
 MAX_PRICES = 2**23

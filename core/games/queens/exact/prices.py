@@ -13,8 +13,8 @@ and its allowance covers the conflicts and the moves together.
 
 import numpy as np
 
+from core.compiled.kernels import inlined, kernel
 from core.games.queens.exact.candidates import ROW, UNIT, Tree
-from core.kernels import inlined, kernel
 
 MOMENTUM = 0.9  # the share of a price's last change that carries into the next
 OVERSHOOT = UNIT // 16  # how far past the allowance each change of prices aims

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.chance import below, generator
+from core.compiled.kernels import inlined, kernel
+from core.compiled.random_numbers import below, generator
 from core.games.queens.board import (
     BARRED,
     NO_BOARD,
@@ -25,7 +26,6 @@ from core.games.queens.board import (
     next_open,
     put,
 )
-from core.kernels import inlined, kernel
 
 ROWS_TRIED = 128
 SWAPS_TRIED = 2000

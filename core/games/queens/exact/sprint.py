@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.compiled.kernels import inlined, kernel
 from core.games.queens.board import Board, column_costs
-from core.kernels import inlined, kernel
 
 MAX_SPRINT_SIZE = 64
 LEVELS = 12  # the sprint gives up at this many new conflicts

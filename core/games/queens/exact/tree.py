@@ -8,9 +8,9 @@ makes a conflict.
 
 import numpy as np
 
+from core.compiled.kernels import inlined, kernel
 from core.games.queens.exact.candidates import CONFLICTS, MAX_CELLS, MOVES, QUEEN, ROW, UNIT, Tree
 from core.games.queens.exact.prices import close_dear_cells, haggle, price_of, shop, swap_cells
-from core.kernels import inlined, kernel
 
 PAUSED, FOUND, EXHAUSTED = range(3)
 # Rounds of haggling over the prices. A node starts from its parent's, so it needs fewer.

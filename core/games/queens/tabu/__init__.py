@@ -15,14 +15,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
+from core.compiled.kernels import inlined, kernel
+from core.contract.schema import Model, Whole
+from core.contract.search import TRACE, Frame, Progress, Request, log
 from core.games.queens.board import BARRED, NO_BOARD, Board, board_for, column_costs, lift, put
 from core.games.queens.instance import Queens
 from core.games.queens.plans import Step, extended
 from core.games.queens.tabu.java_random import java_generator, next_int
 from core.i18n import N_, _
-from core.kernels import inlined, kernel
-from core.schema import Model, Whole
-from core.search import TRACE, Frame, Progress, Request, log
 
 MAX_MOVES = 1_000_000  # scored in one step
 MAX_CANDIDATES = 600  # in a frame: all of a 24 × 24 board's

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.kernels import inlined
+from core.compiled.kernels import inlined
 
 MULTIPLIER = 0x5DEECE66D
 MASK = 2**48 - 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from core.game import Plan
+from core.contract.game import Plan
 from core.games.ramen.ceiling.frontage import frontage_ceiling
 from core.games.ramen.ceiling.outline import outline_ceilings
 from core.games.ramen.instance import Ramen

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.kernels import inlined
+from core.compiled.kernels import inlined
 
 
 class Ellipsoid(NamedTuple):

@@ -23,7 +23,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.game import Plan
+from core.contract.game import Plan
 from core.games.ramen.grid import grid_of
 from core.games.ramen.instance import Ramen
 from core.games.ramen.prospects import prospects

@@ -25,7 +25,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.game import Plan
+from core.compiled.kernels import inlined, kernel
+from core.contract.game import Plan
 from core.games.ramen.ceiling.ellipsoid import Ellipsoid, dot, halve
 from core.games.ramen.ceiling.walks import (
     BORDER,
@@ -43,7 +44,6 @@ from core.games.ramen.ceiling.walks import (
 )
 from core.games.ramen.instance import Ramen
 from core.games.ramen.packed import Record, pack
-from core.kernels import inlined, kernel
 
 FIRST_RADIUS = 3.0  # of the ellipsoid, where a cell of floor is worth about 1
 ROUNDS = 2_500

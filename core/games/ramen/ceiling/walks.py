@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from core.compiled.kernels import inlined
 from core.games.ramen.instance import MAX_SIDE
 from core.games.ramen.packed import whole
-from core.kernels import inlined
 
 TOP, RIGHT, BOTTOM, LEFT = SIDES = 0, 1, 2, 3
 LANE, SHOP, BORDER = FACINGS = 0, 1, 2  # what an edge faces

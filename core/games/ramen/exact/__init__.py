@@ -34,12 +34,12 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import count, islice
 
+from core.contract.search import Progress, Request
 from core.games.ramen.exact.likeness import likest, relabelled
 from core.games.ramen.exact.proofs import LargestFirst, Pincer, Standing
 from core.games.ramen.exact.tree import Remainder
 from core.games.ramen.instance import Ramen, Step
 from core.games.ramen.rebuild import improve
-from core.search import Progress, Request
 
 # In the kernels' units of work.
 SLICE = 600_000  # a few milliseconds, like the heuristic's longest slice

@@ -1,7 +1,7 @@
 """Sets of cells as vectors: bit x of lane y is cell (x, y)."""
 
-from core.kernels import inlined
-from core.simd import (
+from core.compiled.kernels import inlined
+from core.compiled.simd import (
     Vector,
     band,
     from_next,

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from core.compiled.kernels import inlined, kernel
+from core.compiled.simd import any_set, load, occupied_lanes, store, trailing_zeros
 from core.games.ramen.exact.bitboard import first_cell, first_row, rectangle
 from core.games.ramen.exact.cuts import flood, give_up, is_promising, is_sweeping
 from core.games.ramen.exact.records import FIRST_CELL, LARGEST_SHOP, NO_SHOP, Record
-from core.kernels import inlined, kernel
-from core.simd import any_set, load, occupied_lanes, store, trailing_zeros
 
 NODE_WORK = 8
 

@@ -1,9 +1,9 @@
 """Whether a node can still lead to a better layout. exact.py argues each cut."""
 
+from core.compiled.kernels import inlined
+from core.compiled.simd import Vector, any_set, count_set, from_next, from_previous, load, store
 from core.games.ramen.exact.bitboard import around, first_cell, in_squares, run_starts, runs_from
 from core.games.ramen.exact.records import MEMO_BITS, NO_SHOP, Record
-from core.kernels import inlined
-from core.simd import Vector, any_set, count_set, from_next, from_previous, load, store
 
 FAR = 4  # with this much slack, hardly any cell is too far for a door
 FEW_KINDS = 20  # with more, the exact knapsack takes longer than it saves

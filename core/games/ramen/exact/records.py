@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from core.compiled.simd import ALIGNMENT, storage
 from core.games.ramen.instance import MAX_SHOPS, MAX_SIDE
-from core.simd import ALIGNMENT, storage
 
 Record = Any
 

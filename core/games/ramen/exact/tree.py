@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.game import Plan
+from core.compiled.simd import aligned
+from core.contract.game import Plan
 from core.games.ramen.exact.bitboard import Stretch, stretch_to
 from core.games.ramen.exact.branching import explore, knapsack_table
 from core.games.ramen.exact.records import LARGE_BOARD, NO_SHOP, NOTHING_YET, SMALL_BOARD, TURNS, tree_type
 from core.games.ramen.instance import Ramen, Shape, Step
 from core.games.ramen.rules import place
-from core.simd import aligned
 
 SMALL_ROWS, SMALL_COLUMNS = 32, 16
 FORECAST_DEPTH = 4

@@ -16,15 +16,15 @@ from typing import Literal, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from core.chance import below, generator, uniform
-from core.game import Plan
+from core.compiled.kernels import inlined, kernel
+from core.compiled.random_numbers import below, generator, uniform
+from core.contract.game import Plan
+from core.contract.schema import Model
+from core.contract.search import Frame, Progress, Request, log
 from core.games.ramen.genetic.bottom_left import HALL, put, settle
 from core.games.ramen.instance import Cell, Ramen
 from core.games.ramen.packed import ROWS, TURN, UNPLACED, Record, pack, plan_of, record, spot_in, spots_of
 from core.i18n import N_
-from core.kernels import inlined, kernel
-from core.schema import Model
-from core.search import Frame, Progress, Request, log
 
 LEAST_SHARE = 0.4  # of the rates, for the best; with none, its copies soon fill the population
 SLICE_EFFORT = 1_000_000

@@ -6,9 +6,9 @@ that moves left drops as soon as it can. Both step diagonally where nothing else
 
 import numpy as np
 
+from core.compiled.kernels import inlined, kernel
 from core.games.ramen.instance import MAX_SHOPS, MAX_SIDE
 from core.games.ramen.packed import EMPTY, ONE, ROWS, Record, Row, Spot, facing, has, note, span, spot_at
-from core.kernels import inlined, kernel
 
 DOWN, LEFT, DIAGONAL = (0, 1), (-1, 0), (-1, 1)
 

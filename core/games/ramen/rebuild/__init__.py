@@ -19,8 +19,10 @@ from statistics import median
 
 import numpy as np
 
-from core.chance import generator, uniform
-from core.game import Plan
+from core.compiled.kernels import inlined, kernel
+from core.compiled.random_numbers import generator, uniform
+from core.contract.game import Plan
+from core.contract.search import Progress, Request
 from core.games.ramen.ceiling import ceilings
 from core.games.ramen.instance import MAX_SHOPS, Ramen
 from core.games.ramen.packed import (
@@ -39,8 +41,6 @@ from core.games.ramen.rebuild.lanes import ANY_LENGTH, LAYOUT, ROUTER, build, co
 from core.games.ramen.rebuild.move import MOVE, recreate, ruin
 from core.games.ramen.rebuild.snug import SITE
 from core.games.ramen.rules import is_legal
-from core.kernels import inlined, kernel
-from core.search import Progress, Request
 
 HOT, WARM, COLD = 0.5, 0.42, 0.24  # temperatures, in weight for each cell of a typical shop's side
 FEW_SHOPS_HEAT = 7.0  # over the number of shops, added to HOT: a small lot soon recovers from a melt

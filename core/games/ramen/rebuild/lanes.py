@@ -6,10 +6,10 @@ and only its own door needs a search. Here a cell is the number y × MAX_SIDE + 
 
 import numpy as np
 
-from core.chance import below
+from core.compiled.kernels import inlined, kernel
+from core.compiled.random_numbers import below
 from core.games.ramen.instance import MAX_SHOPS, MAX_SIDE
 from core.games.ramen.packed import ONE, ROWS, TURN, UNPLACED, Record, Spot, has, note, span, spot_in, whole
-from core.kernels import inlined, kernel
 
 CELLS = MAX_SIDE**2
 MOVES = np.array([1, MAX_SIDE, -1, -MAX_SIDE])

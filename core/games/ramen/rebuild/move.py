@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from core.chance import below, uniform
+from core.compiled.kernels import inlined, kernel
+from core.compiled.random_numbers import below, uniform
 from core.games.ramen.instance import MAX_SHOPS, MAX_SIDE
 from core.games.ramen.packed import EMPTY, ONE, TURN, UNPLACED, Record, Spot, has, spot_at, spot_in
 from core.games.ramen.rebuild.lanes import (
@@ -16,7 +17,6 @@ from core.games.ramen.rebuild.lanes import (
     door_of,
 )
 from core.games.ramen.rebuild.snug import NO_SPOT, measure, snuggest
-from core.kernels import inlined, kernel
 
 AIM_AT_WASTE = 0.75  # the chance that the window is put over a cell of unused room
 REROUTE = 0.17  # the chance that the lanes through the window may move too

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from core.chance import uniform
+from core.compiled.kernels import inlined, kernel
+from core.compiled.random_numbers import uniform
+from core.compiled.simd import trailing_zeros
 from core.games.ramen.instance import MAX_SIDE
 from core.games.ramen.packed import (
     EMPTY,
@@ -17,8 +19,6 @@ from core.games.ramen.packed import (
     spot_at,
     whole,
 )
-from core.kernels import inlined, kernel
-from core.simd import trailing_zeros
 
 NEAR = 4  # a door may be this many cells from a lane or the street, except on a site that is the whole lot
 # A spot's cost counts the edges of the shop that face open room, and then:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from core import clock
-from core.errors import InvalidInput
-from core.files import read_instances
+from core.compiled import clock
+from core.contract.errors import InvalidInput
 from core.games.geodes.game import GAME
 from core.games.geodes.instance import MAX_MINUTES, USUAL_MINUTES, Geodes
 from core.i18n import _
-from core.jobs import QUEUE, Report
-from core.puzzles import Puzzle
+from core.puzzles.files import read_instances
+from core.puzzles.puzzle import Puzzle
+from core.solving.queue import QUEUE, Report
 from pages.parts.play.opening import open_puzzle
 from pages.parts.play.solving import POLL_SECONDS, Waiting, solver_user
 from pages.parts.web.guard import guarded, notice

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from core.game import Plan
+from core.contract.game import Plan
 from core.games.geodes import rules
 from core.games.geodes.game import GAME
 from core.games.geodes.instance import KINDS, Geodes, Step

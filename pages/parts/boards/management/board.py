@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from markupsafe import Markup
 
-from core.game import Plan
+from core.contract.game import Plan
 from core.games.management import rules
 from core.games.management.accounts import net_worth
 from core.games.management.game import GAME

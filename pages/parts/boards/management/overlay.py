@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from core.game import Plan
+from core.contract.game import Plan
 from core.games.management import rules
 from core.games.management.accounts import FIXED_COST_TITLES, accounts, net_worth
 from core.games.management.game import GAME

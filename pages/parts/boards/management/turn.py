@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
 from core.games.management import offers, rules
 from core.games.management.instance import Day, Demand, Management, Market
 from core.games.management.offers import Offer

@@ -5,8 +5,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from core.errors import InvalidInput
-from core.game import Plan
+from core.contract.errors import InvalidInput
+from core.contract.game import Plan
 from core.games.queens.instance import Queens
 from core.games.queens.rules import attacking_pairs, is_complete, moves_between
 from core.i18n import N_, _

@@ -4,11 +4,11 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from core import coach
 from core.games.queens.instance import MAX_SIZE, Queens
 from core.games.queens.plans import cells_of
 from core.i18n import _
-from core.solve import Result
+from core.play import solver_jobs as coach
+from core.solving.solve import Result
 from pages.parts import figures
 from pages.parts.play.solving import POLL_SECONDS, Waiting, solver_user
 from pages.parts.web.surface import surface

@@ -5,7 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from core.game import Plan
+from core.contract.game import Plan
 from core.games.ramen.changes import changes
 from core.games.ramen.game import GAME
 from core.games.ramen.instance import Ramen

@@ -7,9 +7,9 @@ from typing import Any, ClassVar, NamedTuple
 from markupsafe import Markup
 from pydantic.fields import FieldInfo
 
+from core.contract.schema import Model
+from core.contract.search import Frame
 from core.i18n import _
-from core.schema import Model
-from core.search import Frame
 from pages.parts.lab.playhead import Playhead
 from pages.parts.lab.recording import Recording
 

@@ -5,10 +5,10 @@ from typing import ClassVar, NamedTuple
 
 from markupsafe import Markup
 
+from core.contract.search import Frame
 from core.games.ramen.genetic import Genes, Settings, slides
 from core.games.ramen.instance import Cell
 from core.i18n import N_, _
-from core.search import Frame
 from pages.parts.boards import BOARDS
 from pages.parts.lab.charts import Curve, line_chart
 from pages.parts.lab.recording import Recording

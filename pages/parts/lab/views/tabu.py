@@ -5,10 +5,10 @@ from typing import ClassVar
 
 from markupsafe import Markup
 
+from core.contract.search import Frame
 from core.games.queens.rules import attacking_pairs
 from core.games.queens.tabu import Settings
 from core.i18n import N_, _
-from core.search import Frame
 from pages.parts.lab.charts import Curve, line_chart
 from pages.parts.lab.recording import Recording
 from pages.parts.lab.transcript import LEVELS, MAX_LINES

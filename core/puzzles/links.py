@@ -4,12 +4,12 @@ import base64
 import json
 import zlib
 
-from core.errors import InvalidInput
-from core.files import parse_json
-from core.game import Plan
+from core.contract.errors import InvalidInput
+from core.contract.game import Plan
+from core.contract.schema import Instance
 from core.games import game_of, instance_from
 from core.i18n import _
-from core.schema import Instance
+from core.puzzles.files import parse_json
 
 FORMAT = "1"  # then URL-safe base64, unpadded, of zlib-compressed JSON: [instance, plan or null]
 MAX_CHARACTERS = 30_000  # browsers and the server take somewhat more in an address

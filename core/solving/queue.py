@@ -15,8 +15,8 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from core.hosting.limits import TooMany
 from core.i18n import _
-from core.limits import TooMany
 
 T = TypeVar("T")
 

@@ -2,7 +2,7 @@
 
 A solver is a module or package in its game's folder with a generator `search(request)`, and optionally a
 `Settings` model. It works in slices of a few milliseconds and yields a Progress after each.
-`core.solve` keeps the clock, referees the plans and simply stops asking when time is up. The
+`core.solving.solve` keeps the clock, referees the plans and simply stops asking when time is up. The
 generator returns when it has nothing left to do. In a game where a partial plan has no score, the
 default solver's first slice gives a whole plan.
 
@@ -14,7 +14,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
-from core.game import InstanceT, Plan
+from core.contract.game import InstanceT, Plan
 
 # Solvers log phases at INFO, steps at DEBUG, and every move tried at TRACE.
 log = logging.getLogger("parlour.search")

@@ -3,13 +3,13 @@
 import json
 from dataclasses import replace
 
-from core.game import Plan
+from core.contract.game import Plan
+from core.contract.schema import Instance
 from core.games import game_of
-from core.jobs import QUEUE, Job, Report
-from core.puzzles import Puzzle, digest
-from core.review import Review, review
-from core.schema import Instance
-from core.solve import Budget, Result, solve
+from core.puzzles.puzzle import Puzzle, digest
+from core.solving.queue import QUEUE, Job, Report
+from core.solving.review import Review, review
+from core.solving.solve import Budget, Result, solve
 
 MOMENT = Budget(seconds=0.2)
 

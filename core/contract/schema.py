@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, TypeAdapter, ValidationError, model_validator
 
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
 from core.i18n import N_, _
 
 T = TypeVar("T")

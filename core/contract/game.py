@@ -7,9 +7,9 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import TypeAdapter
 
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
+from core.contract.schema import Instance, quoted, validate
 from core.i18n import _
-from core.schema import Instance, quoted, validate
 
 InstanceT = TypeVar("InstanceT", bound=Instance)
 StepT = TypeVar("StepT")
@@ -41,7 +41,7 @@ class Game(ABC, Generic[InstanceT, StepT]):
     # The first preset is a short lesson; `default_preset` is the game's first offer, and can be dealt.
     presets: Mapping[str, Preset[InstanceT]]
     default_preset: ClassVar[str]
-    # Modules in the game's folder that define `search` (see core.search). The first is the default.
+    # Modules in the game's folder that define `search` (see core.contract.search). The first is the default.
     solvers: ClassVar[tuple[str, ...]] = ("exact",)
     # Whether a player may pass through illegal plans, which are kept as drafts.
     allows_drafts: ClassVar[bool] = False

@@ -1,4 +1,4 @@
-"""Compile the solvers ahead of the first player: `python -m core.warm`."""
+"""Compile the solvers ahead of the first player: `python -m core.solving.warm`."""
 
 import gc
 import os
@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from core.games import NAMES, game_named
-from core.solve import Budget, solve
+from core.solving.solve import Budget, solve
 
 MOMENT = Budget(seconds=0.05)
 
@@ -36,7 +36,7 @@ def exercise_the_rest() -> None:
 def warming() -> Iterator[None]:
     """Compiling holds the GIL, so another process fills numba's cache; this one then only loads it."""
     compiler = subprocess.Popen(
-        [sys.executable, "-m", "core.warm"], cwd=Path(__file__).parent.parent, start_new_session=True
+        [sys.executable, "-m", "core.solving.warm"], cwd=Path(__file__).parents[2], start_new_session=True
     )
 
     def load() -> None:

@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 import numba
 from numba.core import caching, event
 
-from core import clock
+from core.compiled import clock
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-ROOT = Path(__file__).parent.parent
-KERNEL_IMPORT = re.compile(rb"^from (core\.(?:games\.[\w.]+|simd|chance)) import", re.MULTILINE)
+ROOT = Path(__file__).parents[2]
+KERNEL_IMPORT = re.compile(rb"^from (core\.(?:games|compiled)\.[\w.]+) import", re.MULTILINE)
 
 
 def kernel(function: Function) -> Function:

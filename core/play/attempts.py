@@ -7,11 +7,11 @@ from typing import Any
 
 from sqlalchemy import delete, func, select
 
-from core.errors import Gone
-from core.game import Plan
+from core.contract.errors import Gone
+from core.contract.game import Plan
 from core.games import game_of
 from core.i18n import _
-from core.puzzles import Puzzle, digest
+from core.puzzles.puzzle import Puzzle, digest
 from core.store.database import reading, writing
 from core.store.records import Attempt
 

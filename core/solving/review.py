@@ -10,13 +10,13 @@ from enum import StrEnum
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from core import clock
-from core.errors import InvalidInput
-from core.game import Plan
+from core.compiled import clock
+from core.contract.errors import InvalidInput
+from core.contract.game import Plan
+from core.contract.schema import Instance
 from core.games import game_of
 from core.i18n import _
-from core.schema import Instance
-from core.solve import Budget, Result, solve, starts_with
+from core.solving.solve import Budget, Result, solve, starts_with
 
 MAX_STEPS = 500
 # Shares of the distance between doing nothing and par.

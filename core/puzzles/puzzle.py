@@ -8,9 +8,9 @@ from datetime import date
 from functools import cached_property, lru_cache
 from typing import Any
 
+from core.contract.schema import Instance
 from core.games import game_named, game_of, instance_from
 from core.i18n import _
-from core.schema import Instance
 
 MAX_SEED = 999_999_999
 

@@ -5,7 +5,7 @@ numba's own generator belongs to a thread, so two solves on one thread would dis
 
 import numpy as np
 
-from core.kernels import inlined
+from core.compiled.kernels import inlined
 
 
 def generator(seed: int) -> np.ndarray:

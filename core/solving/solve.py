@@ -8,13 +8,13 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-from core import clock
-from core.errors import IllegalStep, InvalidInput
-from core.game import Plan
+from core.compiled import clock
+from core.contract.errors import IllegalStep, InvalidInput
+from core.contract.game import Plan
+from core.contract.schema import Instance, quoted, validate
+from core.contract.search import Frame, Progress, Request
 from core.games import game_of
 from core.i18n import _
-from core.schema import Instance, quoted, validate
-from core.search import Frame, Progress, Request
 
 MAX_FRAMES = 400
 SKIMMED_AT_ONCE = 2000

@@ -5,7 +5,7 @@ import time
 from collections import OrderedDict
 from dataclasses import dataclass
 
-from core.errors import ParlourError
+from core.contract.errors import ParlourError
 from core.i18n import _
 
 MAX_CALLERS = 50_000

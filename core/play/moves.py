@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from core.errors import IllegalStep, InvalidInput, ParlourError
-from core.game import Plan
+from core.contract.errors import IllegalStep, InvalidInput, ParlourError
+from core.contract.game import Plan
+from core.contract.schema import Instance
 from core.games import game_of
 from core.i18n import _
-from core.schema import Instance
 from core.store.records import Attempt
 
 MAX_UNDO = 1000

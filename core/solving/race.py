@@ -8,11 +8,11 @@ from itertools import product
 from statistics import median_low
 from typing import Any, NamedTuple
 
-from core.errors import InvalidInput
+from core.contract.errors import InvalidInput
+from core.contract.schema import Instance
 from core.i18n import _
-from core.jobs import Report
-from core.schema import Instance
-from core.solve import Budget, Result, solve
+from core.solving.queue import Report
+from core.solving.solve import Budget, Result, solve
 
 MAX_SEEDS = 10
 MAX_SECONDS = 60  # of all runs together

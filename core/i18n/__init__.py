@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 LANGUAGES = {"en": "English", "ja": "日本語", "zh": "简体中文"}
-LOCALES = Path(__file__).parent / "locales"
+CATALOGUES = Path(__file__).parent
 
 language: ContextVar[str] = ContextVar("language", default="en")
 
@@ -27,5 +27,5 @@ def catalogue(code: str) -> dict[str, str]:
         return {}
     from babel.messages.pofile import read_po
 
-    with (LOCALES / f"{code}.po").open("rb") as file:
+    with (CATALOGUES / f"{code}.po").open("rb") as file:
         return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}

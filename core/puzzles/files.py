@@ -5,11 +5,11 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-from core.errors import InvalidInput
-from core.game import Plan
+from core.contract.errors import InvalidInput
+from core.contract.game import Plan
+from core.contract.schema import Instance, quoted
 from core.games import NAMES, game_named, game_of, instance_from
 from core.i18n import _
-from core.schema import Instance, quoted
 
 MAX_FILE_BYTES = 100_000_000
 

@@ -1,0 +1,1 @@
+"""What compiled solvers share: kernel decorators, vectors, random numbers and the clock."""

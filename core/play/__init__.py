@@ -1,0 +1,1 @@
+"""One person's games: attempts, the moves made on them, and help from the solver."""

@@ -1,0 +1,1 @@
+"""Solving and reviewing any game, and the queue that all solving shares."""
