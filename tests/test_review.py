@@ -6,7 +6,7 @@ from core.contract.errors import InvalidInput
 from core.contract.search import Frame
 from core.games import game_named
 from core.solving.review import Grade, review
-from core.solving.solve import MAX_FRAMES, _Film, solve
+from core.solving.solve import MAX_FRAMES, _FrameSampler, solve
 from tests.players import random_plan
 
 CLASSIC = game_named("management").new("classic")
@@ -44,10 +44,10 @@ def test_a_plan_too_long_to_review_is_refused():
 
 @pytest.mark.parametrize("count", [1, MAX_FRAMES, MAX_FRAMES + 1, 12_345])
 def test_a_trace_is_thinned_evenly_and_ends_with_the_last_frame(count):
-    film = _Film([])
+    sampler = _FrameSampler([])
     for iteration in range(count):
-        film.add(Frame(iteration, []))
-    kept = [frame.iteration for frame in film.frames]
+        sampler.add(Frame(iteration, []))
+    kept = [frame.iteration for frame in sampler.frames]
     assert min(count, MAX_FRAMES // 2) <= len(kept) <= MAX_FRAMES
     assert kept[-1] == count - 1
-    assert kept[:-1] == list(range(0, count - 1, film.stride))
+    assert kept[:-1] == list(range(0, count - 1, sampler.stride))

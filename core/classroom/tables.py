@@ -18,7 +18,7 @@ from sqlalchemy.orm import Session
 from core.contract.errors import Gone, InvalidInput
 from core.games.management import bots
 from core.games.management.instance import Management
-from core.games.management.table_edition import MAX_SEATS, Deal, Table, deal_table, replay
+from core.games.management.table_edition import MAX_SEATS, AuctionGame, Deal, deal_table, replay
 from core.i18n import _
 from core.store.database import reading, writing
 from core.store.records import Round, SavedTable, Seat
@@ -82,7 +82,7 @@ def table_for(round_: Round, seat: Seat) -> SavedTable | None:
     return _seat_late(round_, seat) if round_.is_open and has_room else None
 
 
-def game_at(saved: SavedTable) -> Table:
+def game_at(saved: SavedTable) -> AuctionGame:
     return _replayed(saved.deal_text, saved.turns_text)
 
 
@@ -193,7 +193,7 @@ def _deal(text: str) -> Deal:
 
 
 @lru_cache(maxsize=256)
-def _replayed(deal_text: str, turns_text: str) -> Table:
+def _replayed(deal_text: str, turns_text: str) -> AuctionGame:
     return replay(_deal(deal_text), json.loads(turns_text))
 
 

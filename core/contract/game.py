@@ -84,7 +84,7 @@ class Game(ABC, Generic[InstanceT, StepT]):
         """The score for doing nothing, if that has one."""
         return self.referee(instance, []).score
 
-    def rarities(self) -> list[InstanceT]:
+    def warm_up_instances(self) -> list[InstanceT]:
         """Puzzles that need kernels which no preset does, so that those are compiled ahead too."""
         return []
 

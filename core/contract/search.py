@@ -6,7 +6,8 @@ A solver is a module or package in its game's folder with a generator `search(re
 generator returns when it has nothing left to do. In a game where a partial plan has no score, the
 default solver's first slice gives a whole plan.
 
-A solver may also have `skim(instances)`: a quick Progress for each of many instances, found together.
+A solver may also have `solve_batch(instances)`: it makes one quick pass over many instances together,
+and returns a Progress for each.
 """
 
 import logging

@@ -17,7 +17,7 @@ from core.games import game_of
 from core.i18n import _
 
 MAX_FRAMES = 400
-SKIMMED_AT_ONCE = 2000
+BATCH_SIZE = 2000  # instances: enough to share a solver's set-up, few enough that answers come steadily
 
 
 @dataclass(frozen=True)
@@ -83,10 +83,10 @@ def solve(
         with suppress(IllegalStep):
             result.offer(near, game.referee(instance, near).score)
     request = Request(instance, keep, near, result.score, seed, budget.iterations, chosen, tracing)
-    film = _Film(result.frames)
+    sampler = _FrameSampler(result.frames)
     for progress in method.search(request):
         _take(instance, result, progress, started)
-        film.add(progress.frame)
+        sampler.add(progress.frame)
         result.seconds = clock.now() - started
         if watch:
             with clock.paused():
@@ -101,16 +101,17 @@ def solve(
 def solve_all(
     instances: Sequence[Instance], solver: str | None = None, budget: Budget = Budget(), seed: int = 0
 ) -> Iterator[Result]:
-    """As `solve` for each of one game's instances, but far quicker where the solver can skim many at once."""
-    for first in range(0, len(instances), SKIMMED_AT_ONCE):
-        some = instances[first : first + SKIMMED_AT_ONCE]
+    """As `solve` for each of one game's instances, but far quicker where the solver has a `solve_batch`."""
+    for first in range(0, len(instances), BATCH_SIZE):
+        some = instances[first : first + BATCH_SIZE]
         game = game_of(some[0])
         solver = solver or game.solvers[0]
-        skim = getattr(solver_named(some[0], solver), "skim", lambda many: [Progress()] * len(many))
+        method = solver_named(some[0], solver)
+        solve_batch = getattr(method, "solve_batch", lambda many: [Progress()] * len(many))
         started = clock.now()
-        skimmed = skim(some)
+        answers = solve_batch(some)
         share = (clock.now() - started) / len(some)
-        for instance, progress in zip(some, skimmed, strict=True):
+        for instance, progress in zip(some, answers, strict=True):
             result = Result(solver, (), None, game.bound(instance), share)
             _take(instance, result, progress, clock.now() - share)
             yield result if result.proven else solve(instance, (), (), solver, budget, seed, beat=result)
@@ -152,7 +153,7 @@ def _take(instance: Instance, result: Result, progress: Progress, started: float
         result.history.append((clock.now() - started, result.score))
 
 
-class _Film:
+class _FrameSampler:
     """Keeps at most MAX_FRAMES, evenly spaced and ending with the latest, however long a run is."""
 
     def __init__(self, frames: list[Frame]) -> None:
@@ -164,7 +165,7 @@ class _Film:
         if frame is None:
             return
         if (self.seen - 1) % self.stride:
-            self.frames.pop()  # it stood only as the latest
+            self.frames.pop()  # it was kept only because it was the latest
         if len(self.frames) == MAX_FRAMES:
             del self.frames[1::2]
             self.stride *= 2

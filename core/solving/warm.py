@@ -26,7 +26,7 @@ def exercise_defaults() -> None:
 
 def exercise_the_rest() -> None:
     for game in map(game_named, NAMES):
-        for instance in game.rarities():
+        for instance in game.warm_up_instances():
             solve(instance, budget=Budget(seconds=0.3))
         for solver in game.solvers[1:]:
             solve(game.new(), solver=solver, budget=MOMENT, tracing=True)

@@ -84,7 +84,7 @@ def test_a_narrow_pass_keeps_a_true_bound():
 
 
 def test_many_at_once_are_all_proven_whatever_their_lengths(monkeypatch):
-    monkeypatch.setattr("core.solving.solve.SKIMMED_AT_ONCE", 7)
+    monkeypatch.setattr("core.solving.solve.BATCH_SIZE", 7)
     known = [
         (Geodes.of(blueprint, minutes), score)
         for minutes in (24, 32)

@@ -12,7 +12,7 @@ from core.games import instance_from
 from core.games.management import bots, offers, rules
 from core.games.management.game import GAME
 from core.games.management.instance import WAIT
-from core.games.management.table_edition import Deal, Table, deal_table, replay
+from core.games.management.table_edition import AuctionGame, Deal, deal_table, replay
 from tests.management.test_rules import HIRE, RESEARCH, buy, fee, market, price, rival, sell
 
 NAGOYA = {"do": "sell", "product": "B", "region": "Nagoya"}
@@ -25,7 +25,7 @@ def stocked(*third_steps):
 
 
 def played_by_bots(deal, strengths, seed):
-    table = Table(deal)
+    table = AuctionGame(deal)
     while not table.finished:
         table = table.resolve([bots.move(table, seat, name, seed) for seat, name in enumerate(strengths)])
     return table
@@ -86,7 +86,7 @@ def test_prices_are_common_and_other_cards_are_each_seats_own():
 
 @given(st.integers(), st.integers(2, 6), st.integers(0, 12))
 def test_a_seat_fares_the_same_in_its_own_instance(seed, seats, played):
-    table, random = Table(deal_table(seed, seats, turns=12)), Random(seed)
+    table, random = AuctionGame(deal_table(seed, seats, turns=12)), Random(seed)
     for _ in range(played):
         table = table.resolve([crowding_step(table, seat, random) for seat in range(seats)])
     for seat in range(seats):
@@ -120,7 +120,7 @@ def test_sharp_bots_beat_casual_ones_who_beat_doing_nothing(seats, turns):
     st.booleans(),
 )
 def test_bots_move_legally_when_they_take_over_a_seat(seed, strengths, turns, face_down):
-    table, random = Table(deal_table(seed, len(strengths), turns, face_down)), Random(seed)
+    table, random = AuctionGame(deal_table(seed, len(strengths), turns, face_down)), Random(seed)
     while not table.finished:
         moves = [bots.move(table, seat, name, seed) for seat, name in enumerate(strengths)]
         assert [table.check(seat, move).step for seat, move in enumerate(moves)] == GAME.read_plan(moves)

@@ -13,7 +13,7 @@ from core.games.management import offers, rules
 from core.games.management.game import GAME
 from core.games.management.instance import WAIT, Demand, Management, Rival, Step
 from core.games.management.rules import State
-from core.games.management.table_edition import Table
+from core.games.management.table_edition import AuctionGame
 from core.i18n import N_
 
 RECALLED_TURNS = 12
@@ -42,7 +42,7 @@ class Prospect(NamedTuple):
     ask: int
 
 
-def move(table: Table, seat: int, strength: str, seed: int) -> Step:
+def move(table: AuctionGame, seat: int, strength: str, seed: int) -> Step:
     """A legal step for the coming turn. The same table, seat and seed always give the same one."""
     view = view_of(table, seat)
     for wish in BOTS[strength].wishes(view, Random(f"{seed} {seat} {table.turn}")):
@@ -51,7 +51,7 @@ def move(table: Table, seat: int, strength: str, seed: int) -> Step:
     return WAIT
 
 
-def view_of(table: Table, seat: int) -> View:
+def view_of(table: AuctionGame, seat: int) -> View:
     company = table.deal.companies[seat]
     turns = range(max(1, table.turn - RECALLED_TURNS), table.turn)
     recalled: list[list[tuple[Rival, ...]]] = [[()] * len(turns) for _market in company.markets]

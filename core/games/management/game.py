@@ -38,7 +38,7 @@ class ManagementGame(Game[Management, Step]):
     def steps_for(self, instance: Management, plan: Sequence[Step], wish: Any) -> list[Step]:
         return [offers.preview(instance, rules.state_after(instance, plan), wish).step]
 
-    def rarities(self) -> list[Management]:
+    def warm_up_instances(self) -> list[Management]:
         return [self.new().model_copy(update={"storage": None})]
 
     def visible(self, instance: Management, plan: Sequence[Step]) -> Management:

@@ -1,7 +1,7 @@
 """The Table edition: two to six seats, sealed asks, and the other seats as rivals.
 
 A Deal and the steps of the resolved turns, both plain JSON, are the whole state of a table.
-`replay` turns them into a Table, which never changes: resolving a turn gives a new one.
+`replay` turns them into an AuctionGame, which never changes: resolving a turn gives a new one.
 """
 
 from collections.abc import Sequence
@@ -71,7 +71,7 @@ def deal_table(seed: int, seats: int, turns: int = presets.MARKET["turns"], face
 
 
 @dataclass(frozen=True)
-class Table:
+class AuctionGame:
     deal: Deal
     resolved: tuple[tuple[Turn, ...], ...] = ()  # by turn, then by seat
 
@@ -114,7 +114,7 @@ class Table:
             raise rules.refusal(state, _("At a table, every sale states its ask."))
         return rules.play(self.deal.companies[seat], state, step)
 
-    def resolve(self, steps: Sequence[Step]) -> "Table":
+    def resolve(self, steps: Sequence[Step]) -> "AuctionGame":
         """The table after every seat's step, given in seat order."""
         if len(steps) != self.deal.seats:
             raise InvalidInput(
@@ -127,7 +127,7 @@ class Table:
                 sold = min(sale.offered, room)
                 left[sale.market] = room - sold
                 turns[seat] = _selling_only(self.deal.companies[seat], turns[seat], sale, sold)
-        return Table(self.deal, (*self.resolved, tuple(turns)))
+        return AuctionGame(self.deal, (*self.resolved, tuple(turns)))
 
     def bids(self, turn: int) -> list[Bid]:
         """Who bid what and who sold on a resolved turn (from 1), by market and in the order served."""
@@ -165,8 +165,8 @@ class Table:
         )
 
 
-def replay(deal: Deal, steps: Sequence[Sequence[Step]] = ()) -> Table:
-    table = Table(deal)
+def replay(deal: Deal, steps: Sequence[Sequence[Step]] = ()) -> AuctionGame:
+    table = AuctionGame(deal)
     for chosen in steps:
         table = table.resolve(chosen)
     return table

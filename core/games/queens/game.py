@@ -41,7 +41,7 @@ class QueensGame(Game[Queens, Step]):
     def piece(self, step: Step) -> int:
         return step["column"]
 
-    def rarities(self) -> list[Queens]:
+    def warm_up_instances(self) -> list[Queens]:
         return [Queens(size=3000, fixed=((0, 0),), blocked=((1, 3),))]
 
     def read_plan(self, data: object) -> Sequence[Step]:

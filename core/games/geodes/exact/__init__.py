@@ -27,7 +27,7 @@ def search(request: Request[Geodes]) -> Iterator[Progress]:
         yield from _follow_near(request, best)
 
 
-def skim(instances: Sequence[Geodes]) -> list[Progress]:
+def solve_batch(instances: Sequence[Geodes]) -> list[Progress]:
     """One narrow pass over each run of blueprints of one length, which share their tables."""
     found: list[Progress] = []
     for minutes, run in groupby(instances, lambda instance: instance.minutes):
