@@ -1,8 +1,9 @@
 """Set Parlour up in .venv, then run it.
 
-python run.py          start the app
-python run.py test     run the tests; further arguments go to pytest
-python run.py host     any other arguments go to the `parlour` command
+python run.py              start the app
+python run.py test         run all the tests, on two cores
+python run.py test ARGS    run pytest with exactly those arguments
+python run.py host         any other arguments go to the `parlour` command
 """
 
 import os
@@ -15,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+ON_TWO_CORES = ["--numprocesses=2", "--dist=worksteal"]
 
 
 def install(requirements: Path) -> None:
@@ -39,7 +41,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install(ROOT / "requirements" / "dev.txt")
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
+        command = [str(PYTHON), "-m", "pytest", *(arguments[1:] or ON_TWO_CORES)]
     else:
         install(ROOT / "requirements.txt")
         command = [str(PYTHON), str(ROOT / "parlour.py"), *arguments]
