@@ -1,7 +1,6 @@
 """How every numba kernel is compiled: cached on disk, free of the GIL, and off the solver's clock."""
 
 import hashlib
-import re
 import tempfile
 from collections.abc import Callable
 from functools import cache
@@ -15,8 +14,11 @@ from core.compiled import clock
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-ROOT = Path(__file__).parents[2]
-KERNEL_IMPORT = re.compile(rb"^from (core\.(?:games|compiled)\.[\w.]+) import", re.MULTILINE)
+CORE = Path(__file__).parents[1]
+# All that a game may import from outside its own folder. import-linter holds games to this.
+SHARED_SOURCES = ("*.py", "games/*.py", "compiled/**/*.py", "contract/**/*.py", "i18n/**/*.py")
+# The settings of numba that change the machine code, but that its own cache ignores.
+COMPILE_SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")
 
 
 def kernel(function: Function) -> Function:
@@ -41,34 +43,38 @@ def inlined(function: Function) -> Function:
 
 
 @cache
-def _fingerprint(source: Path) -> bytes:
-    text = source.read_bytes()
-    imported = [ROOT / f"{module.decode().replace('.', '/')}.py" for module in KERNEL_IMPORT.findall(text)]
-    return hashlib.sha256(text + b"".join(_fingerprint(path) for path in imported if path.exists())).digest()
+def _fingerprint(folder: Path) -> bytes:
+    """A digest of all the source that a kernel in this folder could use, however it is imported."""
+    if folder.parent.parent.is_relative_to(CORE / "games"):  # a folder inside a game's folder
+        return _fingerprint(folder.parent)
+    shared = [path for pattern in SHARED_SOURCES for path in CORE.glob(pattern)]
+    sources = sorted({*shared, *folder.rglob("*.py")})
+    return hashlib.sha256(b"\0".join(path.read_bytes() for path in sources)).digest()
 
 
-class _Watchful:
-    """numba's own stamp misses an edit to a callee in another file, and a change of bounds checking."""
+class _FullStamp:
+    """A cached kernel is used only while its stamp is the same. numba's own covers just the kernel's file."""
 
     _py_file: str
 
     def get_source_stamp(self) -> object:
-        return _fingerprint(Path(self._py_file)), numba.config.BOUNDSCHECK
+        settings = [repr(getattr(numba.config, name)) for name in COMPILE_SETTINGS]
+        return _fingerprint(Path(self._py_file).parent), settings
 
 
-class _ChosenFolder(_Watchful, caching.UserProvidedCacheLocator):
+class _ChosenFolder(_FullStamp, caching.UserProvidedCacheLocator):
     pass
 
 
-class _BesideTheSource(_Watchful, caching.InTreeCacheLocator):
+class _BesideTheSource(_FullStamp, caching.InTreeCacheLocator):
     pass
 
 
-class _UserFolder(_Watchful, caching.UserWideCacheLocator):
+class _UserFolder(_FullStamp, caching.UserWideCacheLocator):
     pass
 
 
-class _TemporaryFolder(_Watchful, caching.InTreeCacheLocator):
+class _TemporaryFolder(_FullStamp, caching.InTreeCacheLocator):
     """For when neither the install nor the home folder is writable."""
 
     @staticmethod
