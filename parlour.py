@@ -2,13 +2,11 @@
 
 import atexit
 import gc
-import sys
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
-# Installed, `core` and `pages` sit beside this file instead of at the top of site-packages.
-sys.path.insert(0, str(Path(__file__).resolve().parent))
+# Installed, `core` is inside this package. In a checkout it is beside this file.
+_PREFIX = f"{__package__}." if __package__ else ""
 
 _HOMES = {
     "Budget": "core.solving.solve",
@@ -28,7 +26,7 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'parlour' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(_PREFIX + _HOMES[name]), name)
 
 
 def main() -> None:

@@ -33,4 +33,4 @@ def instance_from(data: object) -> Instance:
 
 @cache
 def _load(name: str) -> Game[Any, Any]:
-    return import_module(f"core.games.{name}.game").GAME
+    return import_module(f"{__name__}.{name}.game").GAME

@@ -136,7 +136,7 @@ def starts_with(plan: Plan, steps: Plan) -> bool:
 
 @cache
 def _load(game: str, solver: str) -> ModuleType:
-    return import_module(f"core.games.{game}.{solver}")
+    return import_module(f"..games.{game}.{solver}", __package__)
 
 
 def _take(instance: Instance, result: Result, progress: Progress, started: float) -> None:

@@ -35,9 +35,8 @@ def exercise_the_rest() -> None:
 @contextmanager
 def warming() -> Iterator[None]:
     """Compiling holds the GIL, so another process fills numba's cache; this one then only loads it."""
-    compiler = subprocess.Popen(
-        [sys.executable, "-m", "core.solving.warm"], cwd=Path(__file__).parents[2], start_new_session=True
-    )
+    import_root = Path(__file__).parents[__name__.count(".")]  # the checkout, or site-packages
+    compiler = subprocess.Popen([sys.executable, "-m", __name__], cwd=import_root, start_new_session=True)
 
     def load() -> None:
         if compiler.wait() == 0:
