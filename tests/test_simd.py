@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.compiled.kernels import ROOT, kernel
+from core.compiled.kernels import kernel
 from core.compiled.simd import (
     ALIGNMENT,
     aligned,
@@ -24,6 +24,7 @@ from core.compiled.simd import (
     store,
     trailing_zeros,
 )
+from tests.server import ROOT
 
 SHAPES = [(np.uint16, 32), (np.uint64, 64)]
 
