@@ -22,7 +22,7 @@ KINDS = ((0.25, 0), (0.5, 0), (0.7, 0), (0.8, 0), (0.5, 0.2), (0.65, 0.2))
 def run(options: Options) -> Iterator[Row]:
     random = Random(options.seed)
     solve(Queens(size=1000, fixed=((0, 0),)))
-    solve(Queens(size=8), near=sloppy_attempt(8, random))
+    solve(Queens(size=8), near=random_attempt(8, random))
     solve(GAME.new())
     yield from completions(random, 1 if options.quick else 4, SIZES[::3] if options.quick else SIZES)
     yield from attempts(random, 3 if options.quick else 20)
@@ -34,13 +34,13 @@ def completions(random: Random, each: int, sizes: tuple[int, ...]) -> Iterator[R
     puzzles = [scattered(size, *kind, random) for size in sizes for kind in KINDS for _ in range(each)]
     solved = [timed(lambda puzzle=puzzle: solve(puzzle)) for puzzle in puzzles]
     for puzzle, (seconds, result) in zip(puzzles, solved, strict=True):
-        peer = fastest_proof(puzzle, peaceful=result.score == 0)
+        peer = fastest_proof(puzzle, conflict_free=result.score == 0)
         assert result.proven, puzzle
         assert peer.score in (None, result.score), puzzle
         times[result.score == 0].append((seconds, peer.seconds))
-    for peaceful, pairs in times.items():
+    for conflict_free, pairs in times.items():
         ours, peers = map(geometric_mean, zip(*pairs, strict=True))
-        kind = "with" if peaceful else "without"
+        kind = "with" if conflict_free else "without"
         yield Row(
             f"Queens, {len(pairs)} completions of size 8–50 {kind} a conflict-free answer",
             f"proven in {duration(ours)} (geometric mean), {peers / ours:.0f}× faster",
@@ -51,7 +51,7 @@ def completions(random: Random, each: int, sizes: tuple[int, ...]) -> Iterator[R
 
 
 def attempts(random: Random, count: int) -> Iterator[Row]:
-    board, plans = Queens(size=24), [sloppy_attempt(24, random) for _ in range(count)]
+    board, plans = Queens(size=24), [random_attempt(24, random) for _ in range(count)]
     for work, call in (
         ("the best board nearest to", lambda plan: solve(board, near=plan)),
         ("an exact review of", lambda plan: review(board, plan)),
@@ -91,8 +91,8 @@ def time_to_zero(board: Queens, repeats: int) -> float:
     return median(seconds for seconds, _ in runs)
 
 
-def peaceful_queens(size: int, count: int, random: Random) -> tuple[Cell, ...]:
-    """Up to that many, dropped at random."""
+def conflict_free_queens(size: int, count: int, random: Random) -> tuple[Cell, ...]:
+    """Up to `count` queens at random cells, none of which attacks another."""
     queens: list[Cell] = []
     for _ in range(100 * count):
         column, row = random.randrange(size), random.randrange(size)
@@ -103,17 +103,17 @@ def peaceful_queens(size: int, count: int, random: Random) -> tuple[Cell, ...]:
 
 
 def scattered(size: int, fixed_share: float, blocked_share: float, random: Random) -> Queens:
-    fixed = peaceful_queens(size, round(fixed_share * size), random)
+    fixed = conflict_free_queens(size, round(fixed_share * size), random)
     cells = [(column, row) for column in range(size) for row in range(size) if column != row]
     blocked = tuple(cell for cell in cells if cell not in fixed and random.random() < blocked_share)
     return Queens(size=size, fixed=fixed, blocked=blocked)
 
 
 def cluttered(size: int, random: Random) -> Queens:
-    fixed = peaceful_queens(size, 100, random)
+    fixed = conflict_free_queens(size, 100, random)
     blocked = {(random.randrange(size), random.randrange(size)) for _ in range(10_000)}
     return Queens(size=size, fixed=fixed, blocked=tuple(blocked - set(fixed)))
 
 
-def sloppy_attempt(size: int, random: Random) -> list[Step]:
+def random_attempt(size: int, random: Random) -> list[Step]:
     return [Step(column=column, row=random.randrange(size)) for column in range(size)]

@@ -16,7 +16,8 @@ from core.solving.solve import Budget, Result, solve
 from tests.reference import cases
 
 PEER_SECONDS = 60
-SHORT_OF_PAR = (0.10, 0.25)  # a plausible attempt
+MEDIAN_TARGET, SLOWEST_TARGET = 0.06, 1.0  # seconds to prove a hall of 12 shops
+SHORT_OF_PAR = (0.10, 0.25)  # the share of par that a plausible attempt loses
 REPEATS = 5  # of a solve that takes about a millisecond
 
 
@@ -73,9 +74,7 @@ def _fresh_halls(seeds: range) -> Row:
         f"Ramen, {len(runs)} fresh halls of 12 shops",
         f"{proven} proven: {_spread(seconds)}",
         target="all proven; median 60 ms, slowest 1 s",
-        met=proven == len(runs)
-        and median(seconds) <= PEER_SECONDS / 1000
-        and max(seconds) <= PEER_SECONDS / 60,
+        met=proven == len(runs) and median(seconds) <= MEDIAN_TARGET and max(seconds) <= SLOWEST_TARGET,
     )
 
 
@@ -108,17 +107,15 @@ def _reviews(seeds: range) -> Row:
     )
 
 
-def plausible_attempt(hall: Ramen, par: int, chance: random.Random) -> list[Step]:
-    """Roughly the largest shops first, each packed towards one corner, until a try is short enough of par."""
+def plausible_attempt(hall: Ramen, par: int, rng: random.Random) -> list[Step]:
+    """Pack shops towards one corner, roughly largest first. Repeat until the loss is in SHORT_OF_PAR."""
     while True:
         plan: list[Step] = []
-        across, down = chance.choice((-1, 1)), chance.choice((-1, 1))
+        across, down = rng.choice((-1, 1)), rng.choice((-1, 1))
         cells = list(product(range(hall.height)[::down], range(hall.width)[::across]))
-        order = sorted(
-            range(len(hall.shops)), key=lambda shop: -hall.shops[shop].area * chance.uniform(0.3, 1)
-        )
+        order = sorted(range(len(hall.shops)), key=lambda shop: -hall.shops[shop].area * rng.uniform(0.3, 1))
         for shop in order:
-            turn = chance.randrange(hall.rotations)
+            turn = rng.randrange(hall.rotations)
             steps = (Step(shop=shop, x=x, y=y, turn=turn) for y, x in cells)
             if step := next((step for step in steps if is_legal(hall, [*plan, step])), None):
                 plan.append(step)

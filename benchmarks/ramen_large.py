@@ -11,7 +11,7 @@ from core.games.ramen.presets import large_hall, random_hall
 from core.solving.solve import Budget, solve
 from tests.reference import cases
 
-GLANCE = 0.1
+SHORT_SECONDS = 0.1
 LARGEST_GAP = 0.05
 FRESH_SIZES = (20, 30, 50, 100)
 # A large population uses a long run best.
@@ -22,7 +22,7 @@ def run(options: Options) -> Iterator[Row]:
     seconds, peer_seconds = (0.5, 2.0) if options.quick else (10.0, 55.0)
     known = [case for case in cases("ramen") if "bound" in case]
     for solver in ("exact", "genetic"):
-        solve(instance_from(known[0]["instance"]), solver=solver, budget=Budget(GLANCE))
+        solve(instance_from(known[0]["instance"]), solver=solver, budget=Budget(SHORT_SECONDS))
     for case in known:
         instance = instance_from(case["instance"])
         peers = {f"CP-SAT in {duration(peer_seconds)}": cp_sat(instance, peer_seconds)[0]}
@@ -52,9 +52,9 @@ def _rows(
 ) -> Iterator[Row]:
     genetic = solve(instance, solver="genetic", budget=Budget(seconds), settings=GENETIC)
     peers = {**peers, f"genetic in {duration(seconds)}": genetic.score}
-    first = solve(instance, budget=Budget(GLANCE))
+    first = solve(instance, budget=Budget(SHORT_SECONDS))
     yield Row(
-        f"{work}, {duration(GLANCE)}",
+        f"{work}, {duration(SHORT_SECONDS)}",
         str(first.score),
         ", ".join(f"{name}: {score}" for name, score in peers.items()),
         "above every peer",

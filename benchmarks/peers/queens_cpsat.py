@@ -32,8 +32,8 @@ def lines_through(column: int, row: int) -> list[tuple[int, int]]:
     return [(slope, row - slope * column) for slope in (-1, 0, 1)]
 
 
-def build(instance: Queens, peaceful: bool) -> tuple[cp_model.CpModel, int]:
-    """The model, and the conflicts among the fixed queens. A peaceful one allows no others."""
+def build(instance: Queens, conflict_free: bool) -> tuple[cp_model.CpModel, int]:
+    """The model, and the conflicts among the fixed queens. `conflict_free` forbids all other conflicts."""
     model = cp_model.CpModel()
     load = Counter(line for queen in instance.fixed for line in lines_through(*queen))
     blocked, on_line, costs = set(instance.blocked), defaultdict(list), []
@@ -41,7 +41,7 @@ def build(instance: Queens, peaceful: bool) -> tuple[cp_model.CpModel, int]:
         choices = []
         for row in range(instance.size):
             attackers = sum(load[line] for line in lines_through(column, row))
-            if (column, row) not in blocked and not (peaceful and attackers):
+            if (column, row) not in blocked and not (conflict_free and attackers):
                 choices.append(model.new_bool_var(""))
                 costs.append(attackers * choices[-1])
                 for line in lines_through(column, row):
@@ -50,20 +50,20 @@ def build(instance: Queens, peaceful: bool) -> tuple[cp_model.CpModel, int]:
     rows = [line for line in on_line if line[0] == 0]
     every_row_is_needed = len(rows) == instance.size - len(instance.fixed)
     for line, cells in on_line.items():
-        if peaceful:
+        if conflict_free:
             (model.add_exactly_one if every_row_is_needed and line[0] == 0 else model.add_at_most_one)(cells)
         elif len(cells) > 1:
-            # The second, third and further queens on a line. Capping them at four is a gift to the peer.
+            # The second, third and further queens on a line. At most four are allowed, which helps CP-SAT.
             extras = [model.new_bool_var("") for _ in range(min(3, len(cells) - 1))]
             model.add(sum(cells) <= 1 + sum(extras))
             costs += [number * extra for number, extra in enumerate(extras, 1)]
-    if not peaceful:
+    if not conflict_free:
         model.minimize(sum(costs))
     return model, sum(count * (count - 1) // 2 for count in load.values())
 
 
-def fastest_proof(instance: Queens, peaceful: bool) -> Answer:
-    model, settled = build(instance, peaceful)
+def fastest_proof(instance: Queens, conflict_free: bool) -> Answer:
+    model, settled = build(instance, conflict_free)
     fastest = Answer(SECONDS, None)
     for settings in SETTINGS:
         solver = cp_model.CpSolver()

@@ -11,9 +11,9 @@ TRIES_A_QUEEN = 3.08  # the published budget of the greedy phase
 def solve_by_swaps(size: int, seed: int) -> np.ndarray:
     """Each column's row, on an empty board of a thousand or more."""
     rows = np.arange(size, dtype=np.int32)
-    diagonals = np.zeros(4 * size, np.int32)
-    chance = generator(seed)
-    _repair(rows, diagonals, _construct(rows, diagonals, chance), chance)
+    diagonals = np.zeros(4 * size, np.int32)  # the queens on each rising diagonal, then on each falling one
+    rng = generator(seed)
+    _repair(rows, diagonals, _construct(rows, diagonals, rng), rng)
     return rows
 
 
@@ -29,11 +29,11 @@ def _add(diagonals: np.ndarray, column: int, row: int, queens: int) -> None:
 
 
 @kernel
-def _construct(rows: np.ndarray, diagonals: np.ndarray, chance: np.ndarray) -> int:
+def _construct(rows: np.ndarray, diagonals: np.ndarray, rng: np.ndarray) -> int:
     """Returns the number of queens placed without a conflict. The rest go anywhere."""
     size, placed = len(rows), 0
     for _ in range(int(TRIES_A_QUEEN * size)):
-        other = placed + below(chance, size - placed)
+        other = placed + below(rng, size - placed)
         if _load(diagonals, placed, rows[other]) == 0:
             rows[placed], rows[other] = rows[other], rows[placed]
             _add(diagonals, placed, rows[placed], 1)
@@ -46,10 +46,10 @@ def _construct(rows: np.ndarray, diagonals: np.ndarray, chance: np.ndarray) -> i
 
 
 @kernel
-def _repair(rows: np.ndarray, diagonals: np.ndarray, placed: int, chance: np.ndarray) -> None:
+def _repair(rows: np.ndarray, diagonals: np.ndarray, placed: int, rng: np.ndarray) -> None:
     for column in range(placed, len(rows)):
         while _load(diagonals, column, rows[column]) > 2:
-            other = below(chance, len(rows))
+            other = below(rng, len(rows))
             _swap(rows, diagonals, column, other)
             if _load(diagonals, column, rows[column]) + _load(diagonals, other, rows[other]) > 4:
                 _swap(rows, diagonals, column, other)

@@ -24,8 +24,8 @@ class _Extent(NamedTuple):
     """A turned shop along one axis."""
 
     interval: cp_model.IntervalVar
-    starts_at: dict[int, cp_model.IntVar]
-    covers: list[cp_model.IntVar]
+    starts_at: dict[int, cp_model.IntVar]  # [cell] whether the shop starts there
+    covers: list[cp_model.IntVar]  # [cell] whether the shop covers it
 
 
 def _model(instance: Ramen) -> cp_model.CpModel:

@@ -1,6 +1,7 @@
-"""Seeded random numbers for kernels (SplitMix64).
+"""Seeded random numbers for kernels, by the SplitMix64 algorithm, whose constants these are.
 
-numba's own generator belongs to a thread, so two solves on one thread would disturb each other.
+numba's own generator has one state for each thread, so two solves on one thread would change each other's
+numbers. Here each solve has its own state.
 """
 
 import numpy as np
@@ -9,6 +10,7 @@ from core.compiled.kernels import inlined
 
 
 def generator(seed: int) -> np.ndarray:
+    """A new state: an array of one 64-bit word, which every draw updates."""
     return np.array([seed % 2**64], dtype=np.uint64)
 
 
@@ -23,11 +25,11 @@ def random_bits(state: np.ndarray) -> np.uint64:
 
 @inlined
 def below(state: np.ndarray, limit: int) -> int:
-    """From 0 to limit - 1, for a limit under 2**32."""
+    """A random integer from 0 to limit - 1. The limit must be under 2**32."""
     return np.int64((random_bits(state) >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32))  # type: ignore[return-value]
 
 
 @inlined
 def uniform(state: np.ndarray) -> float:
-    """From 0 up to, and never reaching, 1."""
+    """A random number that is at least 0 and less than 1."""
     return float(random_bits(state) >> np.uint64(11)) * 2.0**-53

@@ -1,8 +1,12 @@
-"""Vectors of unsigned lanes for kernels, in generic LLVM IR that lowers to AVX, SSE or NEON.
+"""SIMD vectors for kernels: one instruction works on many unsigned integers at once.
 
-A vector lives in registers and has no Python form. It is loaded from and stored to a record of
-`storage(...)`, whose type fixes its shape, so a kernel is compiled once for each shape that it meets.
-Vectors take &, |, ^ and ~, and every lane shifts with << and >> by less than a lane's width.
+Each integer of a vector is called a *lane*. The operations are written in LLVM's intermediate representation,
+and LLVM compiles them to the instructions that the processor has, such as AVX, SSE or NEON.
+
+A vector exists only inside a kernel, and Python cannot hold one. It is loaded from and stored to a record of
+type `storage(...)`. That type fixes the number and width of the lanes, so a kernel is compiled once for each
+such type. Vectors support &, |, ^ and ~. The shifts << and >> shift each lane separately, and the amount must
+be less than the width of a lane.
 """
 
 import operator
@@ -21,7 +25,7 @@ INT32, INT64 = ir.IntType(32), ir.IntType(64)
 
 
 def storage(lane: type[np.unsignedinteger], lanes: int) -> np.dtype:
-    """The record that holds one vector, of a whole number of 64-bit words."""
+    """The record type that holds one vector. Its size must be a multiple of 64 bits."""
     return np.dtype([("lanes", lane, lanes)], align=True)
 
 
@@ -62,11 +66,13 @@ def _shuffled(builder: Any, first: Any, second: Any, order: Any) -> Any:
 
 
 def _splat(builder: Any, kind: Any, number: Any) -> Any:
+    """A vector with the number in every lane."""
     single = builder.insert_element(kind(None), builder.trunc(number, kind.element), INT32(0))
     return _shuffled(builder, single, single, [0] * kind.count)
 
 
 def _words(builder: Any, vector: Any) -> Any:
+    """The same bits as a vector of 64-bit lanes."""
     return builder.bitcast(vector, ir.VectorType(INT64, vector.type.count * vector.type.element.width // 64))
 
 
@@ -109,7 +115,7 @@ def from_previous(typer: Any, vector: Any) -> Any:
 
 @intrinsic
 def band(typer: Any, like: Any, start: Any, length: Any, bits: Any) -> Any:
-    """A vector of the same shape with those bits in `length` lanes from `start`, and 0 in the others."""
+    """A vector shaped as `like`, with `bits` in the `length` lanes from `start`, and 0 in the others."""
 
     def emit(builder: Any, like: Any, start: Any, length: Any, bits: Any) -> Any:
         kind = like.type
@@ -159,7 +165,7 @@ def lowest_bits(typer: Any, vector: Any) -> Any:
 
 @intrinsic
 def trailing_zeros(typer: Any, number: Any) -> Any:
-    """The place of an integer's lowest set bit."""
+    """The index of an integer's lowest set bit."""
     return _typed(types.int64(number), _trailing_zeros)
 
 

@@ -47,15 +47,15 @@ def best_boards(instance, keep=()):
 
 
 def position(random, size, waiting):
-    """An instance, kept steps that leave that many queens to place, and a sloppy attempt."""
+    """An instance, kept steps that leave that many queens to place, and a partly random attempt."""
     rows = [random.randrange(size) for _ in range(size)]
     density = random.choice([0, 0.2, 0.5, 0.8])
-    barred_rows = random.sample(range(size), random.choice([0, 0, 1, size // 2]))
+    blocked_rows = random.sample(range(size), random.choice([0, 0, 1, size // 2]))
     blocked = [
         (column, row)
         for column in range(size)
         for row in range(size)
-        if row != rows[column] and (row in barred_rows or random.random() < density)
+        if row != rows[column] and (row in blocked_rows or random.random() < density)
     ]
     settled = random.sample(list(enumerate(rows)), size - waiting)
     split = random.randint(0, len(settled))

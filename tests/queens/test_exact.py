@@ -7,10 +7,10 @@ from hypothesis import given
 from core.games import instance_from
 from core.games.queens import rules
 from core.games.queens.board import NO_BOARD, board_for
-from core.games.queens.exact import staircase
-from core.games.queens.exact.candidates import ROW, list_cells, plant
-from core.games.queens.exact.repair import start_walk, walk_on
-from core.games.queens.exact.sprint import LEVELS, sprint
+from core.games.queens.exact import closed_form
+from core.games.queens.exact.bitmask import LEVELS, bitmask_search
+from core.games.queens.exact.candidates import ROW, list_cells, new_tree
+from core.games.queens.exact.local_search import continue_local_search, start_local_search
 from core.games.queens.exact.tree import EXHAUSTED, FOUND, PAUSED, explore, restart
 from core.games.queens.instance import MAX_SIZE, Queens
 from core.solving.review import review
@@ -50,7 +50,7 @@ def test_the_tree_alone_agrees_with_brute_force(drawn):
     board = board_for(instance, keep)
     if len(board.columns) == 0:
         return
-    tree = plant(board)
+    tree = new_tree(board)
     assert list_cells(board, tree, 10**9)
     for limit, expected in ((fewest - 1, EXHAUSTED), (fewest, FOUND)):
         restart(tree, limit, len(board.columns))
@@ -61,12 +61,12 @@ def test_the_tree_alone_agrees_with_brute_force(drawn):
 
 
 @given(positions())
-def test_the_sprint_alone_agrees_with_brute_force(drawn):
+def test_the_bitmask_search_alone_agrees_with_brute_force(drawn):
     instance, keep, _ = drawn
     fewest, boards = best_boards(instance, keep)
     board, rows = board_for(instance, keep), np.empty(instance.size, np.int32)
-    assert sprint(board, NO_BOARD, 40, rows)[0] <= fewest
-    bound, found = sprint(board, NO_BOARD, 10**9, rows)
+    assert bitmask_search(board, NO_BOARD, 40, rows)[0] <= fewest
+    bound, found = bitmask_search(board, NO_BOARD, 10**9, rows)
     assert (bound, found) == (min(fewest, board.conflicts + LEVELS), fewest < board.conflicts + LEVELS)
     assert not found or [(column, rows[column]) for column in board.columns] in boards
 
@@ -75,9 +75,9 @@ def test_the_sprint_alone_agrees_with_brute_force(drawn):
 def test_local_search_counts_its_conflicts_truly(drawn):
     instance, keep, near = drawn
     board = board_for(instance, keep, near)
-    walk = start_walk(board, 1)
-    found = walk_on(board, walk, 20_000, board.conflicts)
-    plan = keep + steps(zip(board.columns.tolist(), walk.best.tolist(), strict=True))
+    state = start_local_search(board, 1)
+    found = continue_local_search(board, state, 20_000, board.conflicts)
+    plan = keep + steps(zip(board.columns.tolist(), state.best.tolist(), strict=True))
     assert rules.referee(instance, plan).score == -found
 
 
@@ -91,7 +91,7 @@ def test_the_last_queens_of_a_wide_board(size):
 
 
 def test_the_closed_form_holds_for_every_remainder():
-    assert not any(rules.conflicts(staircase(size)) for size in range(4, 200))
+    assert not any(rules.conflicts(closed_form(size)) for size in range(4, 200))
 
 
 @pytest.mark.parametrize(("size", "rows"), [(24, 1), (50, 3), (200, 1)])
@@ -101,7 +101,7 @@ def test_each_blocked_row_forces_a_conflict(size, rows):
     assert result.score == result.bound == -rows
 
 
-def test_a_sloppy_attempt_is_reviewed_exactly():
+def test_a_random_attempt_is_reviewed_exactly():
     random = Random(1)
     graded = review(Queens(size=24), steps((column, random.randrange(24)) for column in range(24)))
     assert graded.proven
@@ -114,7 +114,7 @@ def test_a_best_attempt_is_left_as_it_is():
 
 
 def test_a_large_attempt_is_mended_and_not_replaced():
-    attempt = steps(enumerate(staircase(3000).tolist()))
+    attempt = steps(enumerate(closed_form(3000).tolist()))
     attempt[1500]["row"] = attempt[7]["row"]
     result = solve(Queens(size=3000), near=attempt)
     assert result.score == 0
@@ -142,7 +142,7 @@ def test_huge_numbers_of_conflicts_do_not_overflow():
     size = 100_000
     result = solve(Queens(size=size), keep=steps((column, 0) for column in range(size - 3)))
     assert result.proven
-    # The last three columns have two safe cells each, and no choice of them is peaceful.
+    # The last three columns have two safe cells each, and no choice of them is free of conflicts.
     assert result.score == -(size - 3) * (size - 4) // 2 - 1
 
 

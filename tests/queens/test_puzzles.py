@@ -9,9 +9,9 @@ from tests.queens.oracle import best_boards, cells
 GRADES = {
     "gentle": Reasoning.COLUMNS,
     "easy": Reasoning.ROWS,
-    "medium": Reasoning.SQUEEZES,
+    "medium": Reasoning.FORWARD_CHECKS,
     "hard": Reasoning.TRIALS,
-    "large": Reasoning.SQUEEZES,
+    "large": Reasoning.FORWARD_CHECKS,
     "giant": Reasoning.TRIALS,
 }
 
@@ -42,5 +42,5 @@ def test_a_board_with_many_solutions_takes_guesses():
     assert grade(Queens(size=8)) == Reasoning.GUESSES
 
 
-def test_the_spoiled_puzzle_has_no_perfect_answer():
+def test_the_puzzle_with_a_conflict_has_no_perfect_answer():
     assert all(best_boards(GAME.new("no-peace", seed))[0] > 0 for seed in range(30))

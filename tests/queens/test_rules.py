@@ -33,10 +33,10 @@ def test_conflicts_are_the_attacking_pairs(drawn):
     ]
 
 
-@pytest.mark.parametrize("stride", [0, 1, -1, 2])
-def test_a_long_plan_is_counted_on_every_kind_of_line(stride):
-    # On a board of prime size, a stride of 2 is a solution, and the others each crowd one kind of line.
-    queens = [(column, stride * column % 503) for column in range(503)]
+@pytest.mark.parametrize("slope", [0, 1, -1, 2])
+def test_a_long_plan_is_counted_on_every_kind_of_line(slope):
+    # On a board of prime size, a slope of 2 is a solution, and the others each crowd one kind of line.
+    queens = [(column, slope * column % 503) for column in range(503)]
     assert GAME.referee(Queens(size=503), steps(queens)).score == -len(pairs(queens))
 
 

@@ -34,12 +34,12 @@ def test_the_published_log(caplog):
 
 
 def test_frames_tell_the_same_story():
-    looks = [frame.detail for frame in solve(Queens(size=8), solver="tabu", tracing=True).frames]
+    decisions = [frame.detail for frame in solve(Queens(size=8), solver="tabu", tracing=True).frames]
     assert [
-        (look.column, look.row, look.score, look.accepted) for look in looks
+        (decision.column, decision.row, decision.score, decision.accepted) for decision in decisions
     ] == CONSTRUCTION + LOCAL_SEARCH
-    assert [look.phase for look in looks] == ["construction"] * 8 + ["search"] * 4
-    assert [look.tabu for look in looks[8:]] == [[], [6], [2, 6], [0, 2, 6]]
+    assert [decision.phase for decision in decisions] == ["construction"] * 8 + ["search"] * 4
+    assert [decision.tabu for decision in decisions[8:]] == [[], [6], [2, 6], [0, 2, 6]]
 
 
 @given(positions(largest=7))
@@ -49,16 +49,16 @@ def test_every_candidate_has_its_true_score(drawn):
     assert result.plan[: len(keep)] == keep
     assert result.score <= -best_boards(instance, keep)[0] <= result.bound
     for frame in result.frames:
-        look, before = frame.detail, dict([*instance.fixed, *cells(frame.plan)])
-        assert look.score == -GAME.referee(instance, frame.plan).states[-1].conflicts
-        assert (len(look.candidates), sum(move.accepted for move in look.candidates)) == (
-            look.tried,
-            look.accepted,
+        decision, before = frame.detail, dict([*instance.fixed, *cells(frame.plan)])
+        assert decision.score == -GAME.referee(instance, frame.plan).states[-1].conflicts
+        assert (len(decision.candidates), sum(move.accepted for move in decision.candidates)) == (
+            decision.tried,
+            decision.accepted,
         )
-        before[look.column] = look.start
-        for move in look.candidates:
+        before[decision.column] = decision.start
+        for move in decision.candidates:
             assert move.score == -len(pairs((before | {move.column: move.row}).items()))
-        assert look.score == max((move.accepted, move.score) for move in look.candidates)[1]
+        assert decision.score == max((move.accepted, move.score) for move in decision.candidates)[1]
 
 
 def test_seed_and_iterations_fix_the_run():

@@ -10,7 +10,7 @@ def turnings(shop, rotations):
         width, height, door_x, door_y = height, width, height - 1 - door_y, door_x
 
 
-def standing(turning, x, y):
+def cells_and_door(turning, x, y):
     """A shop's cells and its door cell."""
     width, height, door_x, door_y = turning
     return frozenset(product(range(x, x + width), range(y, y + height))), (x + door_x, y + door_y)
@@ -34,14 +34,14 @@ def best_score(instance, keep=()):
     shops = dict(enumerate(instance.shops))
     for step in keep:
         shop = shops.pop(step["shop"])
-        cells, door = standing(list(turnings(shop, 4))[step["turn"]], step["x"], step["y"])
+        cells, door = cells_and_door(list(turnings(shop, 4))[step["turn"]], step["x"], step["y"])
         free, doors, score = free - cells, doors | {door}, score + shop.worth
     shops = sorted(shops.values(), key=lambda shop: -shop.area)
     choices = [
         [
             (cells, door)
             for turning in turnings(shop, instance.rotations)
-            for cells, door in (standing(turning, x, y) for x, y in lot)
+            for cells, door in (cells_and_door(turning, x, y) for x, y in lot)
             if cells | {door} <= free
         ]
         for shop in shops

@@ -6,8 +6,8 @@ from hypothesis import given
 
 from core.contract.search import Request
 from core.games.ramen.exact import search, tree
-from core.games.ramen.exact.likeness import likest, relabelled
-from core.games.ramen.exact.proofs import LargestFirst, Pincer, Standing
+from core.games.ramen.exact.closest import closest_layout, relabelled
+from core.games.ramen.exact.proofs import Incumbent, LargestFirst, TwoHalves
 from core.games.ramen.game import GAME
 from core.games.ramen.instance import Ramen, Shop
 from core.games.ramen.presets import Recipe, random_hall
@@ -17,8 +17,8 @@ from tests.ramen.oracle import best_score
 from tests.ramen.strategies import legal_steps, positions
 from tests.reference import cases
 
-PROOFS = (Pincer, LargestFirst)
-PATIENT = Budget(600)
+PROOFS = (TwoHalves, LargestFirst)
+LONG_BUDGET = Budget(600)
 CASES = {case["name"]: case for case in cases("ramen")}
 
 
@@ -28,19 +28,19 @@ def step(shop, x, y, turn=0):
 
 def proven_by(proof, instance, keep=(), to_beat=0):
     """One proof with no help, in slices so short that it stops at almost every node."""
-    remainder = tree.Remainder(instance, keep)
-    kept = remainder.kept_worth
-    standing = Standing(remainder, max(to_beat - kept, 0))
-    start = standing.best
-    if standing.best < standing.bound:
-        running = proof(remainder, standing)
+    subproblem = tree.Subproblem(instance, keep)
+    kept = subproblem.kept_worth
+    incumbent = Incumbent(subproblem, max(to_beat - kept, 0))
+    start = incumbent.best
+    if incumbent.best < incumbent.bound:
+        running = proof(subproblem, incumbent)
         work = 1
-        while standing.best < standing.bound:
+        while incumbent.best < incumbent.bound:
             running.advance(work := work + 5)
-    assert standing.best == standing.bound
-    if standing.best > start:
-        assert GAME.referee(instance, [*keep, *standing.news]).score == kept + standing.best
-    return kept + standing.best
+    assert incumbent.best == incumbent.bound
+    if incumbent.best > start:
+        assert GAME.referee(instance, [*keep, *incumbent.unreported]).score == kept + incumbent.best
+    return kept + incumbent.best
 
 
 def assert_both_proofs_give(best, instance, keep=()):
@@ -51,29 +51,29 @@ def assert_both_proofs_give(best, instance, keep=()):
 
 def crowded_position(seed):
     """Mostly without thin shops, and often with twins or a symmetric lot, so that every cut has work."""
-    chance = random.Random(seed)
-    width, height, thinnest = chance.randint(3, 7), chance.randint(4, 6), chance.choice((1, 2, 2, 2))
-    valued, shops = chance.random() < 0.4, []
+    rng = random.Random(seed)
+    width, height, thinnest = rng.randint(3, 7), rng.randint(4, 6), rng.choice((1, 2, 2, 2))
+    valued, shops = rng.random() < 0.4, []
     for _ in range(4 if thinnest == 1 else 5):
-        across, down = chance.randint(thinnest, 4), chance.randint(thinnest, 3)
-        x, y = chance.randrange(across), chance.randrange(down)
-        shop = Shop(width=across, height=down, door=chance.choice(((x, down), (x, -1), (-1, y), (across, y))))
-        shop = chance.choice(shops) if shops and chance.random() < 0.25 else shop
-        shops.append(shop.model_copy(update={"value": chance.randint(1, 30) if valued else None}))
-    blocked = [(chance.randrange(width), chance.randrange(height)) for _ in range(chance.choice((0, 1, 3)))]
-    if chance.random() < 0.3:
+        across, down = rng.randint(thinnest, 4), rng.randint(thinnest, 3)
+        x, y = rng.randrange(across), rng.randrange(down)
+        shop = Shop(width=across, height=down, door=rng.choice(((x, down), (x, -1), (-1, y), (across, y))))
+        shop = rng.choice(shops) if shops and rng.random() < 0.25 else shop
+        shops.append(shop.model_copy(update={"value": rng.randint(1, 30) if valued else None}))
+    blocked = [(rng.randrange(width), rng.randrange(height)) for _ in range(rng.choice((0, 1, 3)))]
+    if rng.random() < 0.3:
         blocked += [(width - 1 - x, height - 1 - y) for x, y in blocked]
     instance = Ramen(
-        width=width, height=height, rotations=chance.choice((1, 2, 4)), blocked=blocked, shops=shops
+        width=width, height=height, rotations=rng.choice((1, 2, 4)), blocked=blocked, shops=shops
     )
     first_steps = legal_steps(instance, [])
-    return instance, [chance.choice(first_steps)] if first_steps and seed % 3 == 0 else []
+    return instance, [rng.choice(first_steps)] if first_steps and seed % 3 == 0 else []
 
 
 @given(positions())
 def test_solve_agrees_with_brute_force(position):
     instance, keep = position
-    result = solve(instance, keep, budget=PATIENT)
+    result = solve(instance, keep, budget=LONG_BUDGET)
     assert result.score == result.bound == best_score(instance, keep)
     assert list(result.plan[: len(keep)]) == keep
 
@@ -110,7 +110,7 @@ def test_long_shops_reach_the_last_row_and_column(width, height):
 
 @pytest.mark.parametrize("name", [name for name in CASES if not name.startswith("large")])
 def test_reference_cases_are_proven(name):
-    result = solve(Ramen.model_validate(CASES[name]["instance"]), budget=PATIENT)
+    result = solve(Ramen.model_validate(CASES[name]["instance"]), budget=LONG_BUDGET)
     assert result.score == result.bound == CASES[name]["best"]
 
 
@@ -132,7 +132,7 @@ def test_extreme_instances_get_legal_layouts(name):
 def test_a_run_can_be_repeated_even_on_several_threads():
     hall = random_hall(3)
     with ThreadPoolExecutor(3) as pool:
-        plans = list(pool.map(lambda _: solve(hall, budget=PATIENT).plan, range(3)))
+        plans = list(pool.map(lambda _: solve(hall, budget=LONG_BUDGET).plan, range(3)))
     assert plans[0] == plans[1] == plans[2]
 
 
@@ -158,19 +158,19 @@ def test_twins_take_the_names_that_the_player_gave_them():
 def test_a_layout_is_turned_round_to_face_the_player_s():
     found = [step(0, 0, 0), step(1, 2, 0), step(2, 4, 0)]
     turned = [step(0, 5, 1, 2), step(1, 3, 1, 2), step(2, 0, 1, 2)]
-    assert likest(YARD, [], found, turned[1:]) == turned
+    assert closest_layout(YARD, [], found, turned[1:]) == turned
 
 
 def test_a_roomy_lot_leaves_the_player_s_shops_where_they_are():
     instance = YARD.model_copy(update={"width": 12, "height": 12})
     near = [step(3, 5, 5, 1), step(2, 8, 8, 3)]
-    result = solve(instance, near=near, budget=PATIENT)
+    result = solve(instance, near=near, budget=LONG_BUDGET)
     assert result.proven
     assert all(placed in result.plan for placed in near)
 
 
 @given(positions(longest=3))
-def test_likeness_costs_nothing(position):
+def test_staying_close_to_the_player_s_layout_loses_no_score(position):
     instance, near = position
-    result = solve(instance, near=near[::-1], budget=PATIENT)
-    assert result.score == result.bound == solve(instance, budget=PATIENT).score
+    result = solve(instance, near=near[::-1], budget=LONG_BUDGET)
+    assert result.score == result.bound == solve(instance, budget=LONG_BUDGET).score

@@ -48,11 +48,11 @@ def plain_path(instance, plan, shop, turn, enhanced):
 
 
 @given(positions(side=7, most_shops=8), st.randoms(), st.booleans())
-def test_shops_slide_as_the_textbook_says(position, chance, enhanced):
+def test_shops_slide_as_the_textbook_says(position, rng, enhanced):
     instance, keep = position
     order = sorted(set(range(len(instance.shops))) - {step["shop"] for step in keep})
-    chance.shuffle(order)
-    genes = Genes(order, [chance.randrange(instance.rotations) for _ in instance.shops], enhanced)
+    rng.shuffle(order)
+    genes = Genes(order, [rng.randrange(instance.rotations) for _ in instance.shops], enhanced)
     moves = slides(instance, genes, keep)
     assert [move.shop for move in moves] == order
     for index, (shop, turn, path) in enumerate(moves):

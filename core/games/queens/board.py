@@ -1,8 +1,11 @@
 """The board as the solvers' kernels see it.
 
-A line is a row or a diagonal, and its load is the number of queens on it. A queen added to a cell
-makes as many new conflicts as the loads of the cell's three lines add up to. The queens that a
-solver places are numbered from left to right.
+A *line* is a row or a diagonal, and its *load* is the number of queens on it. A cell's *cost* is the number
+of new conflicts that a queen makes there, which is the sum of the loads of the cell's three lines. Lines are
+numbered below 5 × size: first the rows, then the rising diagonals, then the falling diagonals.
+
+The queens that a solver places are numbered from left to right. A queen's *preferred* row is its row in the
+player's attempt.
 """
 
 from collections.abc import Sequence
@@ -15,7 +18,7 @@ from core.games.queens.instance import Queens
 from core.games.queens.plans import Step, cells_of
 from core.games.queens.rules import board_after, on_board
 
-BARRED = 2**30  # the cost of a blocked cell: more than any real one
+FORBIDDEN = 2**30  # the cost of a blocked cell: more than any real one
 NO_BOARD = 2**62  # the conflicts of a board that has yet to be found
 
 
@@ -23,32 +26,30 @@ class Board(NamedTuple):
     size: int
     blocked: np.ndarray  # column * size + row of each blocked cell, ascending
     columns: np.ndarray  # [queen] its column
-    wishes: np.ndarray  # [queen] the row that it would rather have, or -1
-    load: np.ndarray  # [line] fixed and kept queens only
-    conflicts: int  # among those
+    preferred: np.ndarray  # [queen] its preferred row, or -1
+    load: np.ndarray  # [line] the load of the fixed and kept queens
+    conflicts: int  # among the fixed and kept queens
 
 
 def board_for(instance: Queens, keep: Sequence[Step], near: Sequence[Step] = ()) -> Board:
     settled = board_after(instance, keep)
     columns = (settled < 0).nonzero()[0].astype(np.int32)
-    wishes = np.full(instance.size, -1, np.int32)
+    preferred = np.full(instance.size, -1, np.int32)
     if near:
-        wished_columns, wished_rows = cells_of(near)
-        legal = on_board(instance, wished_columns, wished_rows) & ~instance.blocks(
-            wished_columns, wished_rows
-        )
-        wishes[wished_columns[legal]] = wished_rows[legal]
+        near_columns, near_rows = cells_of(near)
+        legal = on_board(instance, near_columns, near_rows) & ~instance.blocks(near_columns, near_rows)
+        preferred[near_columns[legal]] = near_rows[legal]
     load = np.zeros(5 * instance.size, np.int32)
     conflicts = _add_all(load, settled)
-    return Board(instance.size, instance.givens.blocked, columns, wishes[columns], load, conflicts)
+    return Board(instance.size, instance.givens.blocked, columns, preferred[columns], load, conflicts)
 
 
 def counters(layout: np.dtype) -> Any:
-    """Named numbers, all 0, which kernels can change between one slice and the next."""
+    """A record of integers, all 0, in which kernels keep their state from one slice to the next."""
     return np.zeros(1, layout)[0]
 
 
-def named(*names: str) -> np.dtype:
+def counter_type(*names: str) -> np.dtype:
     return np.dtype([(name, np.int64) for name in names])
 
 
@@ -74,7 +75,7 @@ def put(load: np.ndarray, size: int, column: int, row: int) -> int:
 
 
 @inlined
-def lift(load: np.ndarray, size: int, column: int, row: int) -> int:
+def remove(load: np.ndarray, size: int, column: int, row: int) -> int:
     """Take a queen away, and return the conflicts that it was in."""
     for line in lines_of(size, column, row):
         load[line] -= 1
@@ -99,7 +100,7 @@ def is_blocked(blocked: np.ndarray, size: int, column: int, row: int) -> bool:
 
 @inlined
 def next_open(blocked: np.ndarray, size: int, column: int, row: int) -> int:
-    """The first row from this one on, and round, that is not blocked."""
+    """The first row that is not blocked, from this row on. After the last row comes row 0."""
     while is_blocked(blocked, size, column, row):
         row = row + 1 if row + 1 < size else 0
     return row
@@ -118,7 +119,7 @@ def column_costs(board: Board, load: np.ndarray, column: int, costs: np.ndarray)
     for row in range(size):
         costs[row] = cost(load, size, column, row)
     for rank in range(_rank(blocked, column * size), _rank(blocked, (column + 1) * size)):
-        costs[blocked[rank] - column * size] = BARRED
+        costs[blocked[rank] - column * size] = FORBIDDEN
 
 
 @kernel

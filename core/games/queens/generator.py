@@ -1,7 +1,7 @@
-"""Dealing puzzles that have exactly one solution and need a given kind of reasoning.
+"""Generate puzzles that have exactly one solution and need a given kind of reasoning.
 
-Take a random solution and fix some of its queens. Wherever the reasoning gets stuck, block a cell
-that is not in the solution, until it gets through. Deal again if simpler reasoning would do.
+Take a random solution and fix some of its queens. Whenever the reasoning cannot continue, block one cell that
+is not in the solution. Start again if a simpler kind of reasoning also solves the finished puzzle.
 """
 
 from collections.abc import Iterable
@@ -15,12 +15,12 @@ def puzzle(size: int, fixed: int, reasoning: Reasoning, seed: int) -> Queens:
     return _deal(grid_of(size), fixed, reasoning, Random(seed))[0]
 
 
-def spoiled_puzzle(size: int, fixed: int, reasoning: Reasoning, seed: int) -> Queens:
+def puzzle_with_conflict(size: int, fixed: int, reasoning: Reasoning, seed: int) -> Queens:
     """A puzzle with a cell of its only solution blocked, so that some conflict cannot be avoided."""
     random = Random(seed)
-    sound, answer = _deal(grid_of(size), fixed, reasoning, random)
-    spoiler = random.choice([cell for cell in answer if cell not in sound.fixed])
-    return Queens(size=size, fixed=sound.fixed, blocked=tuple(sorted((*sound.blocked, spoiler))))
+    solvable, answer = _deal(grid_of(size), fixed, reasoning, random)
+    newly_blocked = random.choice([cell for cell in answer if cell not in solvable.fixed])
+    return Queens(size=size, fixed=solvable.fixed, blocked=tuple(sorted((*solvable.blocked, newly_blocked))))
 
 
 def _deal(grid: Grid, fixed: int, reasoning: Reasoning, random: Random) -> tuple[Queens, tuple[Cell, ...]]:
@@ -30,7 +30,7 @@ def _deal(grid: Grid, fixed: int, reasoning: Reasoning, random: Random) -> tuple
         given = random.sample(list(members(solution)), fixed)
         cells = grid.everywhere
         for cell in given:
-            cells &= grid.spared[cell]
+            cells &= grid.unattacked[cell]
         blocked = []
         while (cells := grid.deduce(cells, reasoning)) != solution:
             blocked.append(random.choice(list(members(cells ^ solution))))
@@ -41,12 +41,12 @@ def _deal(grid: Grid, fixed: int, reasoning: Reasoning, random: Random) -> tuple
 
 
 def _random_solution(grid: Grid, random: Random) -> int:
-    """Drop queens at random into the tightest column, and start afresh at a dead end."""
+    """Put a queen at random in the column with the fewest open cells, and repeat. Restart at a dead end."""
     cells = grid.everywhere
     while not grid.solved(cells):
         tightest = min(grid.undecided(cells), key=int.bit_count)
         cell = random.choice(list(members(tightest)))
-        placed = grid.deduce(cells & grid.spared[cell], Reasoning.ROWS)
+        placed = grid.deduce(cells & grid.unattacked[cell], Reasoning.ROWS)
         cells = placed or grid.deduce(cells ^ 1 << cell, Reasoning.ROWS) or grid.everywhere
     return cells
 

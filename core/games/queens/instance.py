@@ -58,8 +58,8 @@ class Queens(Instance):
             raise ValueError(
                 _("fixed[{index}]: is in the same column as fixed[{other}]", index=second, other=first)
             )
-        if (barred := self.blocks(columns, rows)).any():
-            raise ValueError(_("fixed[{index}]: stands on a blocked cell", index=barred.argmax()))
+        if (on_blocked := self.blocks(columns, rows)).any():
+            raise ValueError(_("fixed[{index}]: stands on a blocked cell", index=on_blocked.argmax()))
         if not open_cells.all():
             raise ValueError(
                 _(

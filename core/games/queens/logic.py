@@ -17,7 +17,7 @@ class Reasoning(IntEnum):
 
     COLUMNS = 1  # a column has one open cell left
     ROWS = 2  # a row has one open cell left
-    SQUEEZES = 3  # a queen here would attack every open cell of some column or row
+    FORWARD_CHECKS = 3  # a queen here would attack every open cell of some column or row
     TRIALS = 4  # a queen here would force others, until a column or row has no cell
     GUESSES = 5  # none of those finishes the puzzle
 
@@ -47,7 +47,7 @@ class Grid:
         self.columns = [lines[0, column] for column in range(size)]
         self.columns_and_rows = self.columns + [lines[1, row] for row in range(size)]
         # [cell] the cells that stay open when a queen stands there, its own among them
-        self.spared = [
+        self.unattacked = [
             self.everywhere ^ sum(lines[line] ^ 1 << cell for line in crossing)
             for cell, crossing in enumerate(crossings)
         ]
@@ -61,18 +61,18 @@ class Grid:
         return [left for column in self.columns if (left := cells & column) & (left - 1)]
 
     def deduce(self, cells: int, reasoning: Reasoning) -> int:
-        """The cells that are still open when this reasoning has nothing more to say."""
+        """The cells that are still open when this reasoning can close no more."""
         cells = self._singles(cells, self.columns if reasoning < Reasoning.ROWS else self.columns_and_rows)
         before = None
-        while reasoning >= Reasoning.SQUEEZES and cells != before:
+        while reasoning >= Reasoning.FORWARD_CHECKS and cells != before:
             before = cells
             for cell in members(sum(self.undecided(cells))):
-                if cells >> cell & 1 and not self._survives(cells & self.spared[cell], reasoning):
+                if cells >> cell & 1 and not self._survives(cells & self.unattacked[cell], reasoning):
                     cells = self._singles(cells ^ 1 << cell, self.columns_and_rows)
         return cells
 
     def _survives(self, cells: int, reasoning: Reasoning) -> bool:
-        if reasoning == Reasoning.SQUEEZES:
+        if reasoning == Reasoning.FORWARD_CHECKS:
             return all(cells & line for line in self.columns_and_rows)
         return self._singles(cells, self.columns_and_rows) != 0
 
@@ -87,7 +87,7 @@ class Grid:
                 if left & (left - 1):
                     waiting.append(line)
                 else:
-                    cells &= self.spared[left.bit_length() - 1]
+                    cells &= self.unattacked[left.bit_length() - 1]
             if len(waiting) == len(lines):
                 return cells
             lines = waiting
@@ -99,11 +99,11 @@ def grid_of(size: int) -> Grid:
 
 
 def grade(puzzle: Queens) -> Reasoning:
-    """The simplest reasoning that solves a hand-sized puzzle."""
+    """The simplest reasoning that solves the puzzle. It is meant for boards small enough to play by hand."""
     grid = grid_of(puzzle.size)
     cells = grid.everywhere
     for column, row in puzzle.fixed:
-        cells &= grid.spared[column * grid.size + row]
+        cells &= grid.unattacked[column * grid.size + row]
     for column, row in puzzle.blocked:
         cells &= ~(1 << column * grid.size + row)
     for reasoning in list(Reasoning)[:-1]:

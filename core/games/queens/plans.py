@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from core.contract.schema import CLOSED, Whole
 
 LONG_PLAN = 500  # steps; up to here a plan is a plain list
-MAX_NUMBER = 10**9  # a step may be off the board, which is the referee's business, but it must fit an array
+MAX_NUMBER = 10**9  # fits an int32 array; the referee checks that a step is on the board
 
 Number = Annotated[Whole, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 

@@ -81,7 +81,7 @@ def conflicts(board: np.ndarray) -> int:
 
 
 def _pairs_along(board: np.ndarray, slope: int) -> int:
-    """On a large board fresh memory is what takes the time, so loads are counted only if two queens meet."""
+    """The conflicts on the lines of one slope. Allocating loads is slow, so first test if there are any."""
     lines = np.arange(len(board), dtype=np.int32)
     lines *= slope
     lines += board

@@ -34,15 +34,15 @@ class RamenGame(Game[Ramen, Step]):
         return rules.referee(instance, plan)
 
     def bound(self, instance: Ramen) -> int:
-        """The floor, less one door cell, filled with the shops worth most a cell; the last may be cut."""
+        """A fractional knapsack: fill the floor, less one door cell, with the shops worth most per cell."""
         grid = grid_of(instance)
-        room = max((grid.lot ^ grid.blocked).bit_count() - 1, 0)
+        cells_left = max((grid.lot ^ grid.blocked).bit_count() - 1, 0)
         total = 0
         for shop in sorted(instance.shops, key=lambda shop: -(shop.worth << 32) // shop.area):
-            if shop.area > room:
-                return total + shop.worth * room // shop.area
+            if shop.area > cells_left:
+                return total + shop.worth * cells_left // shop.area
             total += shop.worth
-            room -= shop.area
+            cells_left -= shop.area
         return total
 
     def finished(self, instance: Ramen, plan: Sequence[Step]) -> bool:

@@ -1,8 +1,10 @@
 """An instance as one flat record, for the kernels that work on lots of any size.
 
-A set of cells is ROWS words, with bit x of word y for cell (x, y). The last two words stay empty, so
-the rows just off either end of the lot (-2 and -1 by wrapping round) read as solid.
-A layout is `spots`: by shop, its x, y and turn, which is UNPLACED for a shop left out.
+A set of cells is an array of ROWS 64-bit words, where bit x of word y stands for cell (x, y). The last two
+words stay empty. So a kernel may read two rows past either end of the lot, and finds no cell there:
+the indices -2 and -1 wrap around to those words.
+
+A layout is an array `spots` [shop, 3] of each shop's x, y and turn. A shop left out has the turn UNPLACED.
 """
 
 from typing import Any, NamedTuple
@@ -21,7 +23,7 @@ ROWS = MAX_SIDE + 2
 EMPTY, ONE, FULL = np.uint64(0), np.uint64(1), np.uint64(2**64 - 1)
 X, Y, TURN = range(3)
 UNPLACED = -1
-whole: Any = np.int64  # in a kernel, `int` would leave a narrow or unsigned number as it is
+as_int64: Any = np.int64  # in a kernel, `int` would leave a narrow or unsigned number as it is
 
 LOT = np.dtype(
     [
@@ -29,11 +31,11 @@ LOT = np.dtype(
         ("height", np.int64),
         ("rotations", np.int64),
         ("shops", np.int64),
-        ("floor", np.uint64, ROWS),  # the cells that are not blocked
-        ("ring", np.uint64, ROWS),
-        ("worth", np.int64, MAX_SHOPS),
-        ("area", np.int64, MAX_SHOPS),
-        ("shapes", np.int8, (MAX_SHOPS, 4, 4)),  # by shop and turn, the fields of a Shape
+        ("floor", np.uint64, ROWS),  # [y] the cells that are not blocked
+        ("ring", np.uint64, ROWS),  # [y] the outermost cells, which touch the street
+        ("worth", np.int64, MAX_SHOPS),  # [shop]
+        ("area", np.int64, MAX_SHOPS),  # [shop]
+        ("shapes", np.int8, (MAX_SHOPS, 4, 4)),  # [shop, turn, 4] the fields of a Shape
     ],
     align=True,
 )
@@ -96,23 +98,23 @@ def plan_of(spots: np.ndarray, keep: Plan, order: list[int]) -> list[Step]:
 @inlined
 def spot_at(lot: Record, shop: int, turn: int, x: int, y: int) -> Spot:
     shapes = lot.shapes
-    width, height = whole(shapes[shop, turn, 0]), whole(shapes[shop, turn, 1])
+    width, height = as_int64(shapes[shop, turn, 0]), as_int64(shapes[shop, turn, 1])
     return Spot(shop, turn, x, y, width, height, x + shapes[shop, turn, 2], y + shapes[shop, turn, 3])
 
 
 @inlined
 def spot_in(lot: Record, spots: np.ndarray, shop: int) -> Spot:
-    return spot_at(lot, shop, whole(spots[shop, TURN]), whole(spots[shop, X]), whole(spots[shop, Y]))
+    return spot_at(lot, shop, as_int64(spots[shop, TURN]), as_int64(spots[shop, X]), as_int64(spots[shop, Y]))
 
 
 @inlined
-def note(spots: np.ndarray, spot: Spot) -> None:
+def save_spot(spots: np.ndarray, spot: Spot) -> None:
     spots[spot.shop, X], spots[spot.shop, Y], spots[spot.shop, TURN] = spot.x, spot.y, spot.turn
 
 
 @inlined
 def span(start: int, length: int) -> Row:
-    """From 1 to 64 adjacent bits."""
+    """A row with `length` adjacent bits set, from bit `start`. The length is from 1 to 64."""
     return FULL >> 64 - length << start
 
 
@@ -123,7 +125,7 @@ def has(rows: np.ndarray, x: int, y: int) -> bool:
 
 @inlined
 def facing(row: Row, door_x: int) -> Row:
-    """The left edges that put a door at that offset onto one of the row's cells."""
+    """The values of x, as bits, at which a shop's door at offset `door_x` is on one of the row's cells."""
     if door_x < 0:
         return row << 1
     return row >> door_x if door_x < MAX_SIDE else EMPTY

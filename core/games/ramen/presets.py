@@ -11,14 +11,16 @@ from core.games.ramen.instance import Cell, Ramen, Shop
 from core.i18n import N_
 
 MENU = "Shoyu Miso Shio Tonkotsu Tsukemen Tantanmen Gyoza Chashu Menma Naruto Wantan Champon"
-CROWDING = (0.9, 1.3)  # the shops' area over the lot's
-BOTTOM_DOORS = 0.75  # the other doors are on any side
+CROWDING = (0.9, 1.3)  # the range of the shops' total area divided by the lot's area
+BOTTOM_DOORS = 0.75  # the chance that a door is put on the bottom side; otherwise any side is drawn
 PRICE_PER_CELL = (6, 14)
 PILLARS = 3
+LARGE_CROWDING = 1.08  # the expected crowding of a large hall, near the middle of CROWDING
+LARGE_ASPECT = 1.15  # a large hall's width over its height
 
 
 class Recipe(NamedTuple):
-    """What to deal. Ranges include both ends, and some shops must be able to crowd the lot."""
+    """The ranges, with both ends included, of a random hall. They must allow shops that meet CROWDING."""
 
     shops: tuple[int, int] = (12, 12)
     width: tuple[int, int] = (12, 16)
@@ -35,34 +37,34 @@ BIG_HALL = Recipe(shops=(14, 16), width=(15, 20), height=(12, 16))
 def large_hall(shops: int) -> Recipe:
     """For 20 to 200 shops, on a lot about as large as they are together."""
     largest = (6, 5) if shops < 40 else (7, 6)
-    cells = shops * (2 + largest[0]) * (2 + largest[1]) / 4 / 1.08
-    width, height = min(round((cells * 1.15) ** 0.5), 63), round((cells / 1.15) ** 0.5)
+    cells = shops * (2 + largest[0]) * (2 + largest[1]) / 4 / LARGE_CROWDING
+    width, height = min(round((cells * LARGE_ASPECT) ** 0.5), 63), round((cells / LARGE_ASPECT) ** 0.5)
     return Recipe((shops, shops), (width - 1, width + 1), (height - 1, height + 1), largest)
 
 
 def random_hall(seed: int, recipe: Recipe = HALL) -> Ramen:
-    chance = random.Random(seed)
-    count, width, height = (chance.randint(*ends) for ends in (recipe.shops, recipe.width, recipe.height))
-    valued, pillared = chance.random() < recipe.valued, chance.random() < recipe.pillared
+    rng = random.Random(seed)
+    count, width, height = (rng.randint(*ends) for ends in (recipe.shops, recipe.width, recipe.height))
+    valued, pillared = rng.random() < recipe.valued, rng.random() < recipe.pillared
     shops: list[Shop] = []
     while not CROWDING[0] <= sum(shop.area for shop in shops) / (width * height) <= CROWDING[1]:
-        shops = [_random_shop(chance, index, recipe.largest, valued) for index in range(count)]
-    pillars = sorted(chance.sample(range(width * height), PILLARS)) if pillared else []
+        shops = [_random_shop(rng, index, recipe.largest, valued) for index in range(count)]
+    pillars = sorted(rng.sample(range(width * height), PILLARS)) if pillared else []
     return Ramen(
         width=width,
         height=height,
-        rotations=chance.choice((1, 2, 4)),
+        rotations=rng.choice((1, 2, 4)),
         blocked=tuple(divmod(cell, height) for cell in pillars),
         shops=tuple(shops),
     )
 
 
-def _random_shop(chance: random.Random, index: int, largest: tuple[int, int], valued: bool) -> Shop:
-    width, height = chance.randint(2, largest[0]), chance.randint(2, largest[1])
-    x, y = chance.randrange(width), chance.randrange(height)
+def _random_shop(rng: random.Random, index: int, largest: tuple[int, int], valued: bool) -> Shop:
+    width, height = rng.randint(2, largest[0]), rng.randint(2, largest[1])
+    x, y = rng.randrange(width), rng.randrange(height)
     doors = ((x, height), (x, -1), (-1, y), (width, y))
-    door = doors[0] if chance.random() < BOTTOM_DOORS else chance.choice(doors)
-    value = round(width * height * chance.uniform(*PRICE_PER_CELL)) if valued else None
+    door = doors[0] if rng.random() < BOTTOM_DOORS else rng.choice(doors)
+    value = round(width * height * rng.uniform(*PRICE_PER_CELL)) if valued else None
     return Shop(name=_shop_name(index), width=width, height=height, door=door, value=value)
 
 

@@ -1,7 +1,7 @@
 """The rules: the referee of layouts, and a survey that shows each shop's fault or path.
 
-Taking a shop away never makes a layout illegal. So the referee tests the whole layout once, and
-only an illegal one is bisected for the step to blame and surveyed for the reason.
+Taking a shop away never makes a layout illegal. So the referee tests the whole layout once. Only if it is
+illegal, a binary search finds the first illegal step, and a survey finds the reason.
 """
 
 from bisect import bisect_left
@@ -19,7 +19,7 @@ from core.games.ramen.instance import MAX_SIDE, Cell, Ramen, Step
 from core.i18n import _
 
 # How far from the lot's corner a draft may leave a shop.
-REACH = 2 * MAX_SIDE
+MAX_OFFSET = 2 * MAX_SIDE
 
 
 class Fault(NamedTuple):
@@ -71,13 +71,13 @@ def is_legal(instance: Ramen, plan: Sequence[Step]) -> bool:
 
 
 def survey(instance: Ramen, plan: Sequence[Step]) -> list[Placed]:
-    """Each step's shop with its fault or its path. Drafts are welcome if `place` takes their steps."""
+    """Each step's shop with its fault or its path. The plan may be illegal, if `place` accepts each step."""
     grid = grid_of(instance)
     layout = [place(instance, step, number) for number, step in enumerate(plan, 1)]
     footprints = [grid.clipped(placed.x, placed.y, placed.width, placed.height) for placed in layout]
     free = grid.lot & ~reduce(or_, footprints, grid.blocked)
-    site = _Site(instance, grid, layout, footprints, free, list(grid.spread(grid.ring, free)))
-    return [site.judged(index) for index in range(len(layout))]
+    surveyed = _Survey(instance, grid, layout, footprints, free, list(grid.spread(grid.ring, free)))
+    return [surveyed.judged(index) for index in range(len(layout))]
 
 
 def place(instance: Ramen, step: Step, number: int) -> Placed:
@@ -93,19 +93,19 @@ def place(instance: Ramen, step: Step, number: int) -> Placed:
             turn=quoted(turn),
         )
         raise IllegalStep(number, reason)
-    if max(abs(x), abs(y)) > REACH:
+    if max(abs(x), abs(y)) > MAX_OFFSET:
         raise IllegalStep(number, _("{shop} is far outside the lot.", shop=instance.shop_name(shop)))
     shape = instance.shops[shop].turned(turn)
     return Placed(shop, x, y, turn, shape.width, shape.height, (x + shape.door_x, y + shape.door_y))
 
 
-class _Site(NamedTuple):
+class _Survey(NamedTuple):
     instance: Ramen
     grid: Grid
     layout: list[Placed]
     footprints: list[int]
     free: int
-    within: list[int]  # by number of steps, the free cells that near to the outer ring
+    within: list[int]  # [steps] the free cells within that many steps of the outer ring
 
     def judged(self, index: int) -> Placed:
         placed = self.layout[index]
@@ -147,13 +147,13 @@ class _Site(NamedTuple):
             return Fault(_("The door of {shop} opens onto a blocked cell.", shop=shop), [door])
         if (other := self.latest_on(cell, but=index)) is not None:
             return Fault(_("{other} covers the door of {shop}.", shop=shop, other=self.name(other)), [door])
-        pocket = self.grid.flood(cell, self.free)
-        other = self.latest_on(self.grid.around(pocket), but=index)
+        enclosed = self.grid.flood(cell, self.free)
+        other = self.latest_on(self.grid.around(enclosed), but=index)
         if other is None or other < index:
             reason = _("The door of {shop} has no path to the street.", shop=shop)
         else:
             reason = _("{other} walls in the door of {shop}.", shop=shop, other=self.name(other))
-        return Fault(reason, self.grid.listed(pocket))
+        return Fault(reason, self.grid.listed(enclosed))
 
     def way_out(self, door: Cell) -> Iterator[Cell]:
         here = self.grid.cell(*door)

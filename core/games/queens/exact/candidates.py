@@ -1,9 +1,12 @@
-"""The exact search's memory, and the cells that it needs to consider.
+"""The memory of the branch and bound, and the candidate cells of each queen.
 
-With m queens to place, the other m - 1 attack at most 3(m - 1) cells of a queen's column. So among
-the 3m - 2 cells that the settled queens attack least, one is always clear of all the others, and no
-cell outside those can be better. Nor can a cell that costs m more than the column's cheapest. The
-wished cell is kept regardless. So the search's size follows the queens to place, not the board.
+Say that m queens are left to place, and take one of them. The other m - 1 attack at most 3(m - 1) cells of
+its column. So at least one of its 3m - 2 cheapest cells is attacked by none of them, and no other cell can
+be better than that one. A cell that costs m more than the column's cheapest is also never better, because
+the others add at most m - 1 to a cell's cost. The remaining cells and the queen's preferred cell are its
+candidates. So the size of the search depends on the number of queens to place, and not on the board.
+
+A candidate is *open* at a node of the search while the queen may still be put there.
 """
 
 from typing import Any, NamedTuple
@@ -11,43 +14,43 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.compiled.kernels import inlined, kernel
-from core.games.queens.board import BARRED, Board, column_costs, counters, lines_of, named
+from core.games.queens.board import FORBIDDEN, Board, column_costs, counter_type, counters, lines_of
 
-MAX_CELLS = 2**20
-MAX_PRICES = 2**23
+MAX_CELLS = 2**20  # keeps `cells` within 16 MB
+MAX_PRICES = 2**23  # keeps `prices` to about 64 MB
 UNIT = 1024  # the price of one conflict; prices are whole numbers, so bounds are exact
-ROW = 3  # where a cell has its row, after its three lines
-QUEEN, CONFLICTS, MOVES = range(3)  # the places of an entry of the path
+ROW = 3  # the index of the row in an entry of `cells`; the three lines come first
+QUEEN, CONFLICTS, MOVES = range(3)  # the indices in an entry of `path`
 
-COUNTERS = named(
+COUNTERS = counter_type(
     "listed",  # queens whose cells are listed
     "lines",  # in use, and numbered from 1
     "depth",  # queens placed
     "limit",  # the most conflicts allowed
-    "moves",  # the most queens allowed off their wished rows
-    "work",  # left in this slice, in looks at a cell
+    "moves",  # the most queens allowed off their preferred rows
+    "work",  # left in this slice, in cells read
     "shared",  # entries in `shared`
 )
 
 
 class Tree(NamedTuple):
     cells: np.ndarray  # [queen, index, 4] three lines and the row; open cells first, a placed queen's at 0
-    wishes: np.ndarray  # [queen] as in Board
+    preferred: np.ndarray  # [queen] as in Board
     widths: np.ndarray  # [queen] how many cells it has
     open: np.ndarray  # [depth, queen] how many of its cells are open; 0 once it is placed
     path: np.ndarray  # [depth, 3] the queen placed there; the conflicts and the moves before it
-    toll: np.ndarray  # [line] UNIT * its load
-    prices: np.ndarray  # [depth, line] at least the toll
+    base_prices: np.ndarray  # [line] UNIT * its load, which is what one more queen on it really costs
+    prices: np.ndarray  # [depth, line] at least the base price
     cheapest: np.ndarray  # [queen] the price of its cheapest open cell
-    users: np.ndarray  # [line] the open cells on it
-    shared: np.ndarray  # the lines that have more than one
+    cell_counts: np.ndarray  # [line] how many open cells are on it
+    shared: np.ndarray  # a list of the lines that have more than one open cell
     demand: np.ndarray  # [line] the queens whose cheapest cell is on it
-    heading: np.ndarray  # [line] the way that its price last moved
-    numbers: np.ndarray  # [line of the board] its number here, or 0
+    direction: np.ndarray  # [line] the direction of its price's last change
+    line_numbers: np.ndarray  # [line of the board] its number here, or 0
     count: Any  # COUNTERS
 
 
-def plant(board: Board) -> Tree | None:
+def new_tree(board: Board) -> Tree | None:
     """A tree whose cells are still to be listed, or None if it would be too large."""
     queens = len(board.columns)
     width = min(board.size, 3 * queens - 1)
@@ -56,18 +59,18 @@ def plant(board: Board) -> Tree | None:
         return None
     return Tree(
         cells=np.empty((queens, width, 4), np.uint32),
-        wishes=board.wishes,
+        preferred=board.preferred,
         widths=np.zeros(queens, np.int32),
         open=np.empty((queens + 1, queens), np.int32),
         path=np.zeros((queens + 1, 3), np.int64),
-        toll=np.zeros(lines, np.int64),
+        base_prices=np.zeros(lines, np.int64),
         prices=np.zeros((queens + 1, lines), np.int64),
         cheapest=np.empty(queens, np.int64),
-        users=np.empty(lines, np.int32),
+        cell_counts=np.empty(lines, np.int32),
         shared=np.empty(lines, np.uint32),
         demand=np.zeros(lines, np.int32),
-        heading=np.empty(lines, np.float32),
-        numbers=np.zeros(5 * board.size, np.int32),
+        direction=np.empty(lines, np.float32),
+        line_numbers=np.zeros(5 * board.size, np.int32),
         count=counters(COUNTERS),
     )
 
@@ -77,14 +80,14 @@ def list_cells(board: Board, tree: Tree, work: int) -> bool:
     """List the next queens' cells. Returns whether all are listed."""
     queens, count, widths = len(board.columns), tree.count, tree.widths
     tree.path[0, CONFLICTS] = board.conflicts
-    costs, spread = np.empty(board.size, np.int32), np.empty(queens, np.int32)
+    costs, histogram = np.empty(board.size, np.int32), np.empty(queens, np.int32)
     while work > 0 and count.listed < queens:
         queen, column = count.listed, board.columns[count.listed]
         column_costs(board, board.load, column, costs)
-        dearest, ties = _cut_off(costs, spread)
+        highest, ties = _cut_off(costs, histogram)
         for row in range(board.size):
-            ties -= costs[row] == dearest
-            if costs[row] < dearest or (costs[row] == dearest and ties >= 0) or row == board.wishes[queen]:
+            ties -= costs[row] == highest
+            if costs[row] < highest or (costs[row] == highest and ties >= 0) or row == board.preferred[queen]:
                 _fill(tree.cells[queen, widths[queen]], board, tree, column, row)
                 widths[queen] += 1
         count.listed += 1
@@ -93,18 +96,18 @@ def list_cells(board: Board, tree: Tree, work: int) -> bool:
 
 
 @kernel
-def _cut_off(costs: np.ndarray, spread: np.ndarray) -> tuple[int, int]:
+def _cut_off(costs: np.ndarray, histogram: np.ndarray) -> tuple[int, int]:
     """The highest cost worth considering, and how many cells of that cost are needed."""
-    queens, least = len(spread), BARRED
+    queens, least = len(histogram), FORBIDDEN
     for cost in costs:
         least = min(least, cost)
-    spread[:] = 0
+    histogram[:] = 0
     for cost in costs:
         if cost - least < queens:
-            spread[cost - least] += 1
+            histogram[cost - least] += 1
     needed, excess = 3 * queens - 2, 0
-    while excess < queens - 1 and spread[excess] < needed:
-        needed -= spread[excess]
+    while excess < queens - 1 and histogram[excess] < needed:
+        needed -= histogram[excess]
         excess += 1
     return least + excess, needed
 
@@ -112,9 +115,9 @@ def _cut_off(costs: np.ndarray, spread: np.ndarray) -> tuple[int, int]:
 @inlined
 def _fill(cell: np.ndarray, board: Board, tree: Tree, column: int, row: int) -> None:
     for place, line in enumerate(lines_of(board.size, column, row)):
-        if tree.numbers[line] == 0:
+        if tree.line_numbers[line] == 0:
             tree.count.lines += 1
-            tree.numbers[line] = tree.count.lines
-            tree.toll[tree.count.lines] = UNIT * board.load[line]
-        cell[place] = tree.numbers[line]
+            tree.line_numbers[line] = tree.count.lines
+            tree.base_prices[tree.count.lines] = UNIT * board.load[line]
+        cell[place] = tree.line_numbers[line]
     cell[ROW] = row

@@ -1,14 +1,19 @@
-"""Lower bounds from prices on the lines (a Lagrangian relaxation).
+"""Lower bounds by Lagrangian relaxation, with a price on each line.
 
-Give every line a price, and let each queen take its cheapest cell as if it were alone. The queens
-that join a line really pay its toll, then one UNIT more, then two, and so on. So the price overcharges
-them by at most a refund that depends on that line alone, and the queens' cheapest cells less all the
-refunds is a lower bound, whatever the prices. A cell that is dearer than its queen's cheapest by more
-than the room left under the allowance can be closed. Prices rise where queens crowd and fall where none
-come, which drives the bound towards that of the linear programme.
+Give every line a price, and let each queen take its cheapest cell as if the other queens did not exist. The
+true cost of a line is its base price for the first new queen, one UNIT more for the second, two more for the
+third, and so on. A price above the base price may therefore charge the first few queens too much. The most
+that it can *overcharge* depends only on that line. So, for any prices, the total price of the cheapest cells
+less every line's overcharge is a lower bound on the true cost.
 
-The search for the nearest board also charges a price, `move`, for every cell off its queen's wished row,
-and its allowance covers the conflicts and the moves together.
+The *allowance* is the most that the remaining queens may cost. If the bound is above it, the node is pruned.
+Otherwise a cell is closed if choosing it would raise the bound above the allowance (reduced-cost fixing).
+
+The subgradient method improves the prices. It raises the price of a line that several queens choose, and
+lowers that of a line that none chooses. This moves the bound towards that of the linear programme.
+
+The search for the nearest board also charges `move_price` for every cell that is not on its queen's preferred
+row. Its allowance then covers the conflicts and the moves together.
 """
 
 import numpy as np
@@ -16,18 +21,19 @@ import numpy as np
 from core.compiled.kernels import inlined, kernel
 from core.games.queens.exact.candidates import ROW, UNIT, Tree
 
-MOMENTUM = 0.9  # the share of a price's last change that carries into the next
-OVERSHOOT = UNIT // 16  # how far past the allowance each change of prices aims
+MOMENTUM = 0.9  # this share of the last direction is added to the next, so that prices do not zigzag
+OVERSHOOT = UNIT // 16  # each step aims this far above the allowance, since pruning needs to pass it
+MIN_SQUARED_NORM = 0.01  # with a shorter direction, the prices have stopped changing
 MAX_WORK = 4_000_000  # for one node, so that a slice stays short
 INDEX_BITS = 12  # enough for the cells of one queen, within MAX_CELLS
 MAX_SURCHARGE = UNIT * 2**11  # keeps every sum far from overflow
 
 
 @inlined
-def price_of(tree: Tree, prices: np.ndarray, move: int, queen: int, index: int) -> int:
+def price_of(tree: Tree, prices: np.ndarray, move_price: int, queen: int, index: int) -> int:
     cells = tree.cells
     lines = prices[cells[queen, index, 0]] + prices[cells[queen, index, 1]] + prices[cells[queen, index, 2]]
-    return lines + move * (cells[queen, index, ROW] != tree.wishes[queen])
+    return lines + move_price * (cells[queen, index, ROW] != tree.preferred[queen])
 
 
 @inlined
@@ -41,34 +47,37 @@ def swap_cells(tree: Tree, queen: int, first: int, second: int) -> None:
 
 
 @kernel
-def shop(tree: Tree, prices: np.ndarray, move: int) -> int:
+def pick_cheapest_cells(tree: Tree, prices: np.ndarray, move_price: int) -> int:
     """Let every queen take its cheapest cell, and return what they pay together."""
-    depth, total, looks = tree.count.depth, 0, 0
-    for queen in range(len(tree.wishes)):
+    depth, total, cells_read = tree.count.depth, 0, 0
+    for queen in range(len(tree.preferred)):
         cells = tree.open[depth, queen]
         if cells == 0:
             continue
         least = 2**62
         for index in range(cells):
-            # The index rides in the low bits, so that the loop needs no branch.
-            least = min(least, price_of(tree, prices, move, queen, index) << INDEX_BITS | index)
+            # The index is stored in the low bits, so that the loop needs no branch.
+            least = min(least, price_of(tree, prices, move_price, queen, index) << INDEX_BITS | index)
         for place in range(3):
             tree.demand[tree.cells[queen, least % 2**INDEX_BITS, place]] += 1
         tree.cheapest[queen] = least >> INDEX_BITS
         total += least >> INDEX_BITS
-        looks += cells + 4
-    tree.count.work -= looks
+        cells_read += cells + 4
+    tree.count.work -= cells_read
     return total
 
 
 @kernel
-def close_dear_cells(tree: Tree, prices: np.ndarray, move: int, room: int) -> None:
-    """After `shop` at the same prices. Every queen keeps at least its cheapest cell."""
+def close_costly_cells(tree: Tree, prices: np.ndarray, move_price: int, margin: int) -> None:
+    """Close the cells that cost over `margin` more than their queen's cheapest.
+
+    Call it after `pick_cheapest_cells`, with the same prices.
+    """
     depth = tree.count.depth
-    for queen in range(len(tree.wishes)):
+    for queen in range(len(tree.preferred)):
         kept = 0
         for index in range(tree.open[depth, queen]):
-            affordable = price_of(tree, prices, move, queen, index) <= tree.cheapest[queen] + room
+            affordable = price_of(tree, prices, move_price, queen, index) <= tree.cheapest[queen] + margin
             swap_cells(tree, queen, index, kept)
             kept += affordable
         tree.count.work -= 2 * tree.open[depth, queen]
@@ -76,41 +85,44 @@ def close_dear_cells(tree: Tree, prices: np.ndarray, move: int, room: int) -> No
 
 
 @kernel
-def haggle(tree: Tree, prices: np.ndarray, move: int, allowance: int, crowding: bool, rounds: int) -> bool:
+def improve_prices(
+    tree: Tree, prices: np.ndarray, move_price: int, allowance: int, allow_conflicts: bool, rounds: int
+) -> bool:
     """Improve the prices and close cells by them. Returns False if the allowance cannot be met.
 
-    Without `crowding`, no line may take two more queens.
+    Without `allow_conflicts`, each line may take at most one more queen.
     """
-    toll, demand, heading, shared = tree.toll, tree.demand, tree.heading, tree.shared[: tree.count.shared]
+    base, demand, direction = tree.base_prices, tree.demand, tree.direction
+    shared = tree.shared[: tree.count.shared]
     for line in range(tree.count.lines + 1):
-        prices[line] = max(prices[line], toll[line]) if tree.users[line] > 1 else toll[line]
-        demand[line], heading[line] = 0, 0
+        prices[line] = max(prices[line], base[line]) if tree.cell_counts[line] > 1 else base[line]
+        demand[line], direction[line] = 0, 0
     last_work = tree.count.work - MAX_WORK
     while True:
-        bound, length = shop(tree, prices, move), 0.0
+        bound, squared_norm = pick_cheapest_cells(tree, prices, move_price), 0.0
         for line in shared:
-            surcharge = prices[line] - toll[line]
-            overcharged, refund = _refund(surcharge, crowding)
-            bound -= refund
-            excess = demand[line] - max(overcharged, 1) + MOMENTUM * heading[line]
-            heading[line] = excess if surcharge > 0 else max(excess, 0)
-            length += heading[line] ** 2
+            surcharge = prices[line] - base[line]
+            overcharged, overcharge = _overcharge(surcharge, allow_conflicts)
+            bound -= overcharge
+            excess = demand[line] - max(overcharged, 1) + MOMENTUM * direction[line]
+            direction[line] = excess if surcharge > 0 else max(excess, 0)
+            squared_norm += direction[line] ** 2
             demand[line] = 0
         tree.count.work -= 3 * len(shared)
         rounds -= 1
         if bound > allowance:
             return False
-        if rounds == 0 or length < 0.01 or tree.count.work < last_work:
-            close_dear_cells(tree, prices, move, allowance - bound)
+        if rounds == 0 or squared_norm < MIN_SQUARED_NORM or tree.count.work < last_work:
+            close_costly_cells(tree, prices, move_price, allowance - bound)
             return True
-        stride = (allowance + OVERSHOOT - bound) / length
+        step_size = (allowance + OVERSHOOT - bound) / squared_norm
         for line in shared:
-            surcharge = prices[line] - toll[line] + int(stride * heading[line])
-            prices[line] = toll[line] + min(max(surcharge, 0), MAX_SURCHARGE)
+            surcharge = prices[line] - base[line] + int(step_size * direction[line])
+            prices[line] = base[line] + min(max(surcharge, 0), MAX_SURCHARGE)
 
 
 @inlined
-def _refund(surcharge: int, crowding: bool) -> tuple[int, int]:
-    """How many queens a price this far above the toll can overcharge, and by how much in all."""
-    queens = (surcharge + UNIT - 1) // UNIT if crowding else min(surcharge, 1)
+def _overcharge(surcharge: int, allow_conflicts: bool) -> tuple[int, int]:
+    """How many queens a price this far above the base price can overcharge, and by how much in total."""
+    queens = (surcharge + UNIT - 1) // UNIT if allow_conflicts else min(surcharge, 1)
     return queens, queens * surcharge - UNIT * (queens * (queens - 1) // 2)

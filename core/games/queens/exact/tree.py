@@ -1,19 +1,26 @@
-"""Depth-first search for a board within a limit of conflicts, and one of moved queens.
+"""Branch and bound for a board within two limits: one on conflicts, and one on moved queens.
 
-A node takes one open cell, and either puts its queen there or closes it, so the choice of cell
-affects speed alone. A node is dropped only if a bound shows that it must pass a limit: that of
-core.games.queens.exact.prices, or the count of queens for which no empty row is left, each of which
-makes a conflict.
+The search is depth first. A node chooses one open cell and has two branches: put the queen there, or close
+the cell. Every board is in one of the branches, so the choice of the cell affects only the speed.
+
+A node is pruned only if a lower bound shows that it must exceed a limit. One bound is the Lagrangian bound of
+prices.py. The other counts the queens for which no empty row is left, since each of them makes a conflict.
 """
 
 import numpy as np
 
 from core.compiled.kernels import inlined, kernel
 from core.games.queens.exact.candidates import CONFLICTS, MAX_CELLS, MOVES, QUEEN, ROW, UNIT, Tree
-from core.games.queens.exact.prices import close_dear_cells, haggle, price_of, shop, swap_cells
+from core.games.queens.exact.prices import (
+    close_costly_cells,
+    improve_prices,
+    pick_cheapest_cells,
+    price_of,
+    swap_cells,
+)
 
 PAUSED, FOUND, EXHAUSTED = range(3)
-# Rounds of haggling over the prices. A node starts from its parent's, so it needs fewer.
+# Subgradient steps at a node. A node below the root starts from its parent's prices, so it needs fewer.
 ROOT_ROUNDS = 200
 ROUNDS = 20
 
@@ -30,14 +37,14 @@ def restart(tree: Tree, limit: int, moves: int) -> None:
 
 @kernel
 def explore(tree: Tree, work: int) -> int:
-    """Search on for about that much work. After FOUND, lower a limit before going on."""
+    """Continue the search for about that much work. After FOUND, lower a limit before calling it again."""
     count = tree.count
     count.work = work
     while count.work > 0:
-        if not _narrow(tree):
+        if not _propagate(tree):
             if not _backtrack(tree):
                 return EXHAUSTED
-        elif count.depth == len(tree.wishes):
+        elif count.depth == len(tree.preferred):
             return FOUND
         else:
             _place(tree, _choose(tree))
@@ -45,72 +52,79 @@ def explore(tree: Tree, work: int) -> int:
 
 
 @kernel
-def _narrow(tree: Tree) -> bool:
-    """Close the cells that cannot be afforded. Returns False if the node is a dead end."""
+def _propagate(tree: Tree) -> bool:
+    """Close the cells that would exceed a limit. Returns False if the node can be pruned."""
     count, depth = tree.count, tree.count.depth
-    waiting = len(tree.wishes) - depth
+    waiting = len(tree.preferred) - depth
     slack, moves = count.limit - tree.path[depth, CONFLICTS], count.moves - tree.path[depth, MOVES]
-    free = int(np.int64(0))  # not a literal, which numba would compile the callees again for
-    room = UNIT * slack - shop(tree, tree.toll, free)
-    if room < 0 or moves < 0:
+    no_price = int(np.int64(0))  # numba would compile the callees a second time for a plain 0
+    margin = UNIT * slack - pick_cheapest_cells(tree, tree.base_prices, no_price)
+    if margin < 0 or moves < 0:
         return False
-    close_dear_cells(tree, tree.toll, free, room)
-    fewest, empty_rows = _survey(tree)
+    close_costly_cells(tree, tree.base_prices, no_price, margin)
+    fewest, empty_rows = _count_open_cells(tree)
     if waiting - empty_rows > slack:
         return False
     if waiting == 0 or (fewest == 1 and depth > 0):
         return True
-    move = _price_of_a_move(tree)
+    move_price = _price_of_a_move(tree)
     rounds = ROUNDS if depth else ROOT_ROUNDS
-    return haggle(tree, tree.prices[depth], move, UNIT * slack + move * moves, slack > 0, rounds)
+    return improve_prices(
+        tree, tree.prices[depth], move_price, UNIT * slack + move_price * moves, slack > 0, rounds
+    )
 
 
 @inlined
 def _price_of_a_move(tree: Tree) -> int:
-    """Nothing, if the limit would let every waiting queen move."""
+    """The price of leaving a preferred row. It is 0 if the limit lets every unplaced queen move."""
     depth = tree.count.depth
-    return UNIT if tree.count.moves - tree.path[depth, MOVES] < len(tree.wishes) - depth else 0
+    return UNIT if tree.count.moves - tree.path[depth, MOVES] < len(tree.preferred) - depth else 0
 
 
 @kernel
-def _survey(tree: Tree) -> tuple[int, int]:
-    """Count each line's users. Returns the fewest open cells of a queen, and the empty rows in reach."""
-    count, users, cells = tree.count, tree.users, tree.cells
-    users[: count.lines + 1] = 0
+def _count_open_cells(tree: Tree) -> tuple[int, int]:
+    """Fill in `cell_counts` and `shared`.
+
+    Returns the fewest open cells of any queen, and the number of empty rows that have an open cell.
+    """
+    count, cell_counts, cells = tree.count, tree.cell_counts, tree.cells
+    cell_counts[: count.lines + 1] = 0
     fewest, empty_rows = 2**30, 0
-    for queen in range(len(tree.wishes)):
+    for queen in range(len(tree.preferred)):
         width = tree.open[count.depth, queen]
         if width:
             fewest = min(fewest, width)
         for index in range(width):
             row = cells[queen, index, 0]
-            empty_rows += (users[row] == 0) & (tree.toll[row] == 0)
+            empty_rows += (cell_counts[row] == 0) & (tree.base_prices[row] == 0)
             for place in range(3):
-                users[cells[queen, index, place]] += 1
+                cell_counts[cells[queen, index, place]] += 1
     count.shared = 0
     for line in range(count.lines + 1):
         tree.shared[count.shared] = line
-        count.shared += users[line] > 1
+        count.shared += cell_counts[line] > 1
     count.work -= 2 * count.lines
     return fewest, empty_rows
 
 
 @kernel
 def _choose(tree: Tree) -> int:
-    """Pick a cell on the tightest column or row, bring it to the front, and return its queen."""
+    """Pick a cell in the column or row with the fewest choices. Move it to index 0, and return its queen."""
     depth, count = tree.count.depth, tree.count
-    waiting = len(tree.wishes) - depth
-    rows_matter = _survey(tree)[1] <= waiting
-    prices, move = tree.prices[depth], _price_of_a_move(tree)
+    waiting = len(tree.preferred) - depth
+    rows_matter = _count_open_cells(tree)[1] <= waiting
+    prices, move_price = tree.prices[depth], _price_of_a_move(tree)
     least, chosen, chosen_index = 2**62, 0, 0
-    for queen in range(len(tree.wishes)):
+    for queen in range(len(tree.preferred)):
         width = tree.open[depth, queen]
         for index in range(width):
             row = tree.cells[queen, index, 0]
-            choices = min(width, tree.users[row]) if rows_matter and tree.toll[row] == 0 else width
-            if move and choices > 1 and tree.cells[queen, index, ROW] != tree.wishes[queen]:
-                choices += MAX_CELLS  # wished cells are decided first
-            rank = (choices << 40) + price_of(tree, prices, move, queen, index) - tree.cheapest[queen]
+            choices = (
+                min(width, tree.cell_counts[row]) if rows_matter and tree.base_prices[row] == 0 else width
+            )
+            if move_price and choices > 1 and tree.cells[queen, index, ROW] != tree.preferred[queen]:
+                choices += MAX_CELLS  # preferred cells are decided first
+            rank = (choices << 40) + price_of(tree, prices, move_price, queen, index) - tree.cheapest[queen]
             if rank < least:
                 least, chosen, chosen_index = rank, queen, index
         count.work -= 4 * width
@@ -123,11 +137,11 @@ def _place(tree: Tree, queen: int) -> None:
     depth, path = tree.count.depth, tree.path
     path[depth, QUEEN] = queen
     path[depth + 1, CONFLICTS] = path[depth, CONFLICTS]
-    path[depth + 1, MOVES] = path[depth, MOVES] + (tree.cells[queen, 0, ROW] != tree.wishes[queen])
+    path[depth + 1, MOVES] = path[depth, MOVES] + (tree.cells[queen, 0, ROW] != tree.preferred[queen])
     for place in range(3):
-        path[depth + 1, CONFLICTS] += tree.toll[tree.cells[queen, 0, place]] // UNIT
-        tree.toll[tree.cells[queen, 0, place]] += UNIT
-    for other in range(len(tree.wishes)):
+        path[depth + 1, CONFLICTS] += tree.base_prices[tree.cells[queen, 0, place]] // UNIT
+        tree.base_prices[tree.cells[queen, 0, place]] += UNIT
+    for other in range(len(tree.preferred)):
         tree.open[depth + 1, other] = 0 if other == queen else tree.open[depth, other]
     for line in range(tree.count.lines + 1):
         tree.prices[depth + 1, line] = tree.prices[depth, line]
@@ -139,7 +153,7 @@ def _unplace(tree: Tree) -> int:
     tree.count.depth -= 1
     queen = tree.path[tree.count.depth, QUEEN]
     for place in range(3):
-        tree.toll[tree.cells[queen, 0, place]] -= UNIT
+        tree.base_prices[tree.cells[queen, 0, place]] -= UNIT
     return queen
 
 

@@ -1,4 +1,7 @@
-"""Sets of cells as vectors: bit x of lane y is cell (x, y)."""
+"""Bitboards: a set of cells as one SIMD vector, where bit x of lane y stands for cell (x, y).
+
+A *run* is a sequence of cells side by side in one row.
+"""
 
 from core.compiled.kernels import inlined
 from core.compiled.simd import (
@@ -11,7 +14,7 @@ from core.compiled.simd import (
     trailing_zeros,
 )
 
-Stretch = tuple[int, int, int, int]
+RunShifts = tuple[int, int, int, int]
 
 
 @inlined
@@ -26,7 +29,7 @@ def first_row(cells: Vector) -> int:
 
 @inlined
 def first_cell(cells: Vector) -> Vector:
-    """The first in reading order, of a set that is not empty."""
+    """The first cell in reading order. The set must not be empty."""
     return lowest_bits(cells) & band(cells, first_row(cells), 1, -1)
 
 
@@ -38,25 +41,25 @@ def around(cells: Vector) -> Vector:
 
 @inlined
 def in_squares(cells: Vector) -> Vector:
-    """Those that lie in a 2 × 2 square of the set."""
+    """The cells that lie in some 2 × 2 square of the set."""
     pairs = cells & cells >> 1
     corners = pairs & from_next(pairs)
     tops = corners | corners << 1
     return tops | from_previous(tops)
 
 
-def stretch_to(width: int) -> Stretch:
-    """Three shifts that stretch a cell towards that width, and the single steps still to go.
+def run_shifts_for(width: int) -> RunShifts:
+    """How to grow a cell into a run of that width: three bit shifts, then a number of shifts by one.
 
-    Three reach a width of 8. Always doing them spares the usual shop an unpredictable branch.
+    Three shifts are enough for a width of 8. Always doing all three avoids a branch that is hard to predict.
     """
     return min(width - 1, 1), min(max(width - 2, 0), 2), min(max(width - 4, 0), 4), max(width - 8, 0)
 
 
 @inlined
-def run_starts(cells: Vector, stretch: Stretch) -> Vector:
-    """The left ends of all runs of the stretch's width."""
-    first, second, third, steps = stretch
+def run_starts(cells: Vector, run_shifts: RunShifts) -> Vector:
+    """The left ends of all runs of the width that the shifts were made for."""
+    first, second, third, steps = run_shifts
     cells &= cells >> first
     cells &= cells >> second
     cells &= cells >> third
@@ -66,9 +69,9 @@ def run_starts(cells: Vector, stretch: Stretch) -> Vector:
 
 
 @inlined
-def runs_from(starts: Vector, stretch: Stretch) -> Vector:
-    """The runs of the stretch's width with those left ends."""
-    first, second, third, steps = stretch
+def runs_from(starts: Vector, run_shifts: RunShifts) -> Vector:
+    """The runs with those left ends, of the width that the shifts were made for."""
+    first, second, third, steps = run_shifts
     starts |= starts << first
     starts |= starts << second
     starts |= starts << third

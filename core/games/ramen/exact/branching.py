@@ -1,19 +1,25 @@
-"""The depth-first search. A node tries moves of which a layout can hold only one, and then does without."""
+"""The depth-first search, with an explicit stack so that it can pause.
+
+A node branches in one of two ways. During a sweep, its moves are the shops that can cover the first usable
+cell, and its last branch wastes that cell. Otherwise its moves are the positions of the largest remaining
+shop, and its last branch leaves that shop out. The last branch reuses the node, so the depth is the number
+of shops placed.
+"""
 
 import numpy as np
 
 from core.compiled.kernels import inlined, kernel
 from core.compiled.simd import any_set, load, occupied_lanes, store, trailing_zeros
 from core.games.ramen.exact.bitboard import first_cell, first_row, rectangle
-from core.games.ramen.exact.cuts import flood, give_up, is_promising, is_sweeping
+from core.games.ramen.exact.cuts import flood, is_promising, is_sweeping, leave_out
 from core.games.ramen.exact.records import FIRST_CELL, LARGEST_SHOP, NO_SHOP, Record
 
-NODE_WORK = 8
+NODE_WORK = 8  # the fixed cost of a node, added to the work that its cuts count
 
 
 @kernel
 def explore(memory: np.ndarray, work: int) -> bool:
-    """Search on for about that much work. True once the tree is exhausted."""
+    """Continue the search for about that much work. Returns whether the whole tree has been searched."""
     tree = memory[0]  # an array is much quicker to pass from Python than its one record
     until = tree.work + work
     while tree.depth >= 0 and tree.work < until:
@@ -22,7 +28,7 @@ def explore(memory: np.ndarray, work: int) -> bool:
         if node.next_move < node.end_move:
             node = _advance(tree, node)
         else:
-            _do_without(tree, node)
+            _take_last_branch(tree, node)
         if is_promising(tree, node):
             _list_moves(tree, node)
         else:
@@ -53,7 +59,7 @@ def _advance(tree: Record, parent: Record) -> Record:
     child.heads[move.slot] = shop.twin
     child.kinds, child.first_move = parent.kinds, parent.end_move
     child.key = parent.key - shop.kind_key + tree.shops[shop.twin].kind_key
-    child.hoped_worth, child.hoped_area = parent.hoped_worth, parent.hoped_area
+    child.potential_worth, child.potential_area = parent.potential_worth, parent.potential_area
     child.worth = parent.worth + shop.worth
     if child.worth > tree.best:
         _keep_if_legal(tree, child)
@@ -70,12 +76,12 @@ def _keep_if_legal(tree: Record, node: Record) -> None:
 
 
 @inlined
-def _do_without(tree: Record, node: Record) -> None:
+def _take_last_branch(tree: Record, node: Record) -> None:
     if node.branching == FIRST_CELL:
         usable = load(node.usable)
         store(node.usable, usable ^ first_cell(usable))
     elif node.branching == LARGEST_SHOP:
-        give_up(node, tree.shops[node.heads[0]])
+        leave_out(node, tree.shops[node.heads[0]])
         node.heads[0] = NO_SHOP
 
 
@@ -122,7 +128,7 @@ def _list_largest_shop(tree: Record, node: Record) -> None:
 
 @inlined
 def _last_twin_position(tree: Record, node: Record) -> int:
-    """Twins that are placed as the largest shop, one after another, take rising positions."""
+    """The position that the next shop must come after, if it is a twin of the last one (cut 7), or -1."""
     placed = node.placed
     if tree.depth == 0 or tree.nodes[tree.depth - 1].branching != LARGEST_SHOP:
         return -1
@@ -140,11 +146,11 @@ def _write_move(move: Record, slot: int, turn: int, x: int, y: int) -> None:
 
 
 @kernel
-def knapsack_table(shops: np.ndarray, room: int) -> np.ndarray:
-    """By area up to `room`, the most worth that fits. A row of `shops` is an area and a worth."""
-    table = np.zeros(room + 1, np.int64)
+def knapsack_table(shops: np.ndarray, free_cells: int) -> np.ndarray:
+    """[area] the most worth that fits in that area. `shops` is [shop, 2], with an area and a worth."""
+    table = np.zeros(free_cells + 1, np.int64)
     for shop in range(len(shops)):
         area, worth = shops[shop, 0], shops[shop, 1]
-        for total in range(room, area - 1, -1):
+        for total in range(free_cells, area - 1, -1):
             table[total] = max(table[total], table[total - area] + worth)
     return table

@@ -1,4 +1,8 @@
-"""The memory of one branch and bound. It is a single record, so kernels take it as one pointer."""
+"""The memory of one branch and bound. It is a single record, so kernels take it as one pointer.
+
+A field of type `board` is a set of cells (bitboard.py). A *kind* is a group of shops with the same shapes,
+and the shops of one kind are *twins*.
+"""
 
 from functools import cache
 from typing import Any
@@ -15,18 +19,18 @@ SMALL_BOARD = storage(np.uint16, 32)
 LARGE_BOARD = storage(np.uint64, MAX_SIDE)
 
 TURNS = 4
-MEMO_BITS = 12
+MEMO_BITS = 12  # 4,096 entries of 24 bytes, small enough to stay in the processor's cache
 NO_SHOP = MAX_SHOPS  # an entry of `shops` that is all zeros
 # What a node branches on.
 NOTHING_YET, FIRST_CELL, LARGEST_SHOP = range(3)
 
 
 def _fields(*groups: tuple[Any, str]) -> np.dtype:
-    """From (type, names) pairs."""
+    """A record type, from pairs of a type and the names of the fields that have it."""
     return np.dtype([(name, kind) for kind, names in groups for name in names.split()], align=True)
 
 
-def _whole_lines(fields: np.dtype) -> np.dtype:
+def _padded_to_cache_lines(fields: np.dtype) -> np.dtype:
     size = fields.itemsize + -fields.itemsize % ALIGNMENT
     names = fields.names or ()
     return np.dtype(
@@ -34,13 +38,13 @@ def _whole_lines(fields: np.dtype) -> np.dtype:
     )
 
 
-# The door is measured from the cell diagonally before the top-left one. Unsigned indices need no wrapping.
-SHAPE = _fields((np.uint8, "width height door_x door_y"), ((np.uint8, 4), "stretch"))
+# The door's offsets have 1 added, so they are never negative. numba indexes faster with unsigned numbers.
+SHAPE = _fields((np.uint8, "width height door_x door_y"), ((np.uint8, 4), "run_shifts"))
 
-# Shops are sorted largest first. Twins have the same shapes, and follow each other by falling worth.
+# Shops are sorted largest first. Twins have the same shapes, and are listed most valuable first.
 SHOP = _fields(
     (np.int64, "worth area"),
-    (np.int64, "kind_worth kind_area kind_key"),  # of this shop and its later twins
+    (np.int64, "kind_worth kind_area kind_key"),  # totals over this shop and its later twins
     (np.uint8, "twin turns"),  # the next twin, or NO_SHOP; the number of its shapes
     ((SHAPE, TURNS), "shapes"),
 )
@@ -49,24 +53,24 @@ SHOP = _fields(
 MOVE = _fields((np.uint8, "slot turn x y"))
 PLACEMENT = _fields((np.uint8, "shop turn x y"))
 
-# Of the set of shops with that key, the most area that can be left out for that much worth.
+# A stored knapsack result: among the shops of `key`, the most `area` that is worth at most `spare`.
 MEMO = _fields((np.int64, "key spare area"))
 
 
 def _node(board: np.dtype) -> np.dtype:
-    return _whole_lines(
+    return _padded_to_cache_lines(
         _fields(
             (board, "free"),  # cells that are neither blocked nor built on
             (board, "usable"),  # free cells that may yet be built on; the other free cells are dead
-            (board, "doors"),  # those not yet joined to the ring by dead cells
+            (board, "doors"),  # the door cells that dead cells do not yet connect to the ring
             (np.int64, "worth"),  # of the placed shops
-            (np.int64, "hoped_worth hoped_area"),  # of the placed and remaining shops together
-            (np.int64, "key"),  # stands for the set of remaining shops
+            (np.int64, "potential_worth potential_area"),  # of the placed and remaining shops together
+            (np.int64, "key"),  # a number that identifies the set of remaining shops
             (np.int64, "branching"),
             (np.int64, "first_move next_move end_move"),  # places in `moves`
             (np.int64, "kinds"),  # the length of `heads`
-            (PLACEMENT, "placed"),  # what led here
-            ((np.uint8, MAX_SHOPS), "heads"),  # the first remaining shop of each kind, largest first
+            (PLACEMENT, "placed"),  # the move that led to this node
+            ((np.uint8, MAX_SHOPS), "heads"),  # [slot] each kind's first remaining shop, largest first
         )
     )
 
@@ -78,11 +82,12 @@ def tree_type(board: np.dtype) -> np.dtype:
     return _fields(
         (board, "ring"),
         (board, "half"),  # the cells to sweep
-        # Scratch space. By height: where a column that tall starts, and the tops of the remaining shops.
+        # [height] Scratch space. `columns`: the cells that start that many usable cells downwards.
+        # `tops`: the cells that the top row of a remaining shop of that height can cover.
         ((board, rows + 1), "columns tops"),
-        ((board, rows + 2), "porches"),  # by door_y: the cells open to doors, moved into a shop's top row
-        ((board, (MAX_SHOPS, TURNS)), "spots"),  # by slot and turn: the top-left cells where a shop can go
-        ((_node(board), MAX_SHOPS + 1), "nodes"),  # by the number of shops placed
+        ((board, rows + 2), "door_cells"),  # [door_y] the reachable door cells, moved to a shop's top row
+        ((board, (MAX_SHOPS, TURNS)), "spots"),  # [slot, turn] the top-left cells where a shop can go
+        ((_node(board), MAX_SHOPS + 1), "nodes"),  # [depth] the stack; the depth is the shops placed
         (np.int64, "cells tallest"),  # the free cells at the root, and the greatest height of a shape
         (np.int64, "any_thin"),  # whether some shop is one cell wide
         (np.int64, "keyed"),  # whether every set of shops has a key of its own
@@ -91,9 +96,9 @@ def tree_type(board: np.dtype) -> np.dtype:
         (np.int64, "waste_beyond"),  # the least waste outside `half`
         (np.int64, "depth work"),  # work is in units of about one shape tried or one step of a flood
         (np.int64, "found"),  # the length of `layout`
-        ((PLACEMENT, MAX_SHOPS), "layout"),  # the best that this tree has found
-        ((SHOP, MAX_SHOPS + 1), "shops"),
-        ((MEMO, 2**MEMO_BITS), "memo"),
-        ((np.int64, 2 * cells + 1), "cheapest"),  # scratch space: by area, the least worth of such shops
-        ((MOVE, MAX_SHOPS * TURNS * cells + 1), "moves"),  # a stack
+        ((PLACEMENT, MAX_SHOPS), "layout"),  # [depth] the best layout that this tree has found
+        ((SHOP, MAX_SHOPS + 1), "shops"),  # [shop] largest first
+        ((MEMO, 2**MEMO_BITS), "memo"),  # a hash table
+        ((np.int64, 2 * cells + 1), "cheapest"),  # [area] the knapsack's table: the least worth of that area
+        ((MOVE, MAX_SHOPS * TURNS * cells + 1), "moves"),  # the moves of all nodes on the stack
     )

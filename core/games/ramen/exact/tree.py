@@ -1,4 +1,4 @@
-"""What is left to lay out after the kept steps, and a branch and bound over it that runs in slices."""
+"""The subproblem that the kept steps leave, and a branch and bound over it that runs in slices."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,26 +7,29 @@ import numpy as np
 
 from core.compiled.simd import aligned
 from core.contract.game import Plan
-from core.games.ramen.exact.bitboard import Stretch, stretch_to
+from core.games.ramen.exact.bitboard import RunShifts, run_shifts_for
 from core.games.ramen.exact.branching import explore, knapsack_table
 from core.games.ramen.exact.records import LARGE_BOARD, NO_SHOP, NOTHING_YET, SMALL_BOARD, TURNS, tree_type
 from core.games.ramen.instance import Ramen, Shape, Step
 from core.games.ramen.rules import place
 
-SMALL_ROWS, SMALL_COLUMNS = 32, 16
-FORECAST_DEPTH = 4
-LARGE_BOARD_COST = 4  # how much longer a unit of work takes there
+SMALL_ROWS, SMALL_COLUMNS = 32, 16  # the largest lot that fits SMALL_BOARD
+FORECAST_DEPTH = 4  # deeper nodes hardly change `share_done`
+LARGE_BOARD_COST = 4  # how much longer a unit of work takes on LARGE_BOARD
 
 
 class Kind(NamedTuple):
     """Shops that can take each other's places."""
 
-    shapes: tuple[Shape, ...]  # those that fit the lot, door and all
-    shops: list[int]  # by falling worth
+    shapes: tuple[Shape, ...]  # those that fit in the lot together with their door cell
+    shops: list[int]  # most valuable first
 
 
-class Remainder:
-    """The floor and the shops that the kept steps leave. `cells` holds the free, ring and door cells."""
+class Subproblem:
+    """The floor and the shops that the kept steps leave.
+
+    `cells` is [3, y, x]: whether a cell is free, whether it is on the ring, and whether it is a door cell.
+    """
 
     def __init__(self, instance: Ramen, keep: Plan) -> None:
         self.instance = instance
@@ -40,24 +43,24 @@ class Remainder:
         for at in kept:
             free[at.y : at.y + at.height, at.x : at.x + at.width] = False
             doors[at.door[::-1]] = True
-        self.room = int(np.count_nonzero(free))
+        self.free_cells = int(np.count_nonzero(free))
         self.kept_worth = sum(instance.shops[at.shop].worth for at in kept)
         self.kinds = _kinds(instance, {at.shop for at in kept})
         self.shops = [shop for kind in self.kinds for shop in kind.shops]
 
     def most_worth(self) -> list[int]:
-        """By area, the most that shops of no more area are worth."""
+        """[area] the most worth of any set of shops whose total area is at most that."""
         shops = [self.instance.shops[index] for index in self.shops]
         sizes = np.array([(shop.area, shop.worth) for shop in shops], np.int64).reshape(-1, 2)
-        return knapsack_table(sizes, self.room).tolist()
+        return knapsack_table(sizes, self.free_cells).tolist()
 
     def is_symmetric(self) -> bool:
-        """Whether every layout, turned half round, is another."""
+        """Whether every legal layout is also legal upside down."""
         return self.instance.rotations == 4 and np.array_equal(self.cells, self.cells[:, ::-1, ::-1])
 
 
 def _kinds(instance: Ramen, kept: set[int]) -> list[Kind]:
-    """Largest first, and the longer of two that are as large."""
+    """The kinds, largest first. Of two with the same area, the longer comes first."""
     alike: dict[tuple[Shape, ...], list[int]] = {}
     for index, shop in sorted(enumerate(instance.shops), key=lambda entry: -entry[1].worth):
         shapes = sorted(
@@ -66,7 +69,7 @@ def _kinds(instance: Ramen, kept: set[int]) -> list[Kind]:
         if shapes and index not in kept:
             alike.setdefault(tuple(shapes), []).append(index)
     kinds = [Kind(*entry) for entry in alike.items()]
-    return sorted(kinds, key=lambda kind: _bulk(kind.shapes[0]), reverse=True)
+    return sorted(kinds, key=lambda kind: _size(kind.shapes[0]), reverse=True)
 
 
 def _fits(instance: Ramen, shape: Shape) -> bool:
@@ -74,19 +77,22 @@ def _fits(instance: Ramen, shape: Shape) -> bool:
     return shape.width + sideways <= instance.width and shape.height + (not sideways) <= instance.height
 
 
-def _bulk(shape: Shape) -> tuple[int, int]:
+def _size(shape: Shape) -> tuple[int, int]:
     return shape.width * shape.height, shape.width + shape.height
 
 
 class Tree:
-    """Worths here leave out the kept shops. The tree sees the lot upright, with its longer side down."""
+    """One depth-first search. Its worths leave out the kept shops.
 
-    def __init__(self, remainder: Remainder, upside_down: bool = False) -> None:
-        instance = remainder.instance
-        self.remainder = remainder
+    It transposes a wide lot, so that the rows are the shorter side and a sweep has a short front.
+    """
+
+    def __init__(self, subproblem: Subproblem, upside_down: bool = False) -> None:
+        instance = subproblem.instance
+        self.subproblem = subproblem
         self.upside_down = upside_down
         self.transposed = instance.width > instance.height
-        cells = remainder.cells[:, ::-1, ::-1] if upside_down else remainder.cells
+        cells = subproblem.cells[:, ::-1, ::-1] if upside_down else subproblem.cells
         self.free, self.ring, self.doors = cells.transpose(0, 2, 1) if self.transposed else cells
         rows, columns = self.free.shape
         small = rows <= SMALL_ROWS and columns <= SMALL_COLUMNS
@@ -105,9 +111,9 @@ class Tree:
         record["nodes"][0] = self.root
 
     def sweep_first_half(self) -> None:
-        """Half the free cells, rounded down, so that the upside-down tree's half never meets it."""
+        """Sweep the first half of the free cells, rounded down so that the two halves never overlap."""
         order = np.cumsum(self.free).reshape(self.free.shape)
-        self.record["half"] = self._packed(self.free & (order <= self.remainder.room // 2))
+        self.record["half"] = self._packed(self.free & (order <= self.subproblem.free_cells // 2))
 
     def ignore_half_turns(self) -> None:
         """On a symmetric lot, the largest shop need face only two ways."""
@@ -129,7 +135,7 @@ class Tree:
         return int(self.record["best"])
 
     def share_done(self) -> float:
-        """If all of a node's branches, doing without included, were of one size."""
+        """The share of the tree that has been searched, if all branches of a node were of equal size."""
         path = self.record["nodes"][: min(self.record["depth"] + 1, FORECAST_DEPTH)]
         done, branch = 0.0, 1.0
         for first, upcoming, end in path[["first_move", "next_move", "end_move"]].tolist():
@@ -139,26 +145,26 @@ class Tree:
 
     def steps(self) -> Iterator[Step]:
         """The best layout that this tree has found."""
-        instance, record = self.remainder.instance, self.record
+        instance, record = self.subproblem.instance, self.record
         for place_in_tree, turn, x, y in sorted(record["layout"][: record["found"]].tolist()):
-            seen = record["shops"][place_in_tree]["shapes"][turn].item()[:4]
-            index = self.remainder.shops[place_in_tree]
+            oriented = record["shops"][place_in_tree]["shapes"][turn].item()[:4]
+            index = self.subproblem.shops[place_in_tree]
             shapes = list(map(instance.shops[index].turned, range(instance.rotations)))
-            turn = [self._seen(shape)[:4] for shape in shapes].index(seen)
+            turn = [self._as_oriented(shape)[:4] for shape in shapes].index(oriented)
             if self.transposed:
                 x, y = y, x
             if self.upside_down:
                 x, y = instance.width - shapes[turn].width - x, instance.height - shapes[turn].height - y
             yield Step(shop=index, x=x, y=y, turn=turn)
 
-    def _seen(self, shape: Shape) -> tuple[int, int, int, int, Stretch]:
-        """The fields of a SHAPE."""
+    def _as_oriented(self, shape: Shape) -> tuple[int, int, int, int, RunShifts]:
+        """The fields of a SHAPE, turned and transposed as this tree sees the lot."""
         width, height, door_x, door_y = shape
         if self.upside_down:
             door_x, door_y = width - 1 - door_x, height - 1 - door_y
         if self.transposed:
             width, height, door_x, door_y = height, width, door_y, door_x
-        return width, height, door_x + 1, door_y + 1, stretch_to(width)
+        return width, height, door_x + 1, door_y + 1, run_shifts_for(width)
 
     def _packed(self, cells: np.ndarray) -> tuple[np.ndarray]:
         rows, columns = cells.shape
@@ -167,12 +173,12 @@ class Tree:
         return (lanes,)
 
     def _describe_shops(self) -> None:
-        record, shops = self.record, self.remainder.instance.shops
+        record, shops = self.record, self.subproblem.instance.shops
         rows: list[tuple[object, ...]] = []
         heads, key, tallest = [], 1, 1
-        for kind in self.remainder.kinds:
+        for kind in self.subproblem.kinds:
             heads.append(len(rows))
-            shapes = [self._seen(shape) for shape in kind.shapes]
+            shapes = [self._as_oriented(shape) for shape in kind.shapes]
             tallest = max(tallest, *(shape[1] for shape in shapes))
             padded = (shapes * TURNS)[:TURNS]
             worths, area = [shops[shop].worth for shop in kind.shops], shops[kind.shops[0]].area
@@ -184,18 +190,18 @@ class Tree:
             key *= len(worths) + 1
         record["shops"][: len(rows)], record["shops"][NO_SHOP] = rows, 0
         record["keyed"], record["tallest"] = key <= 2**63, tallest
-        record["any_thin"] = any(1 in kind.shapes[0][:2] for kind in self.remainder.kinds)
+        record["any_thin"] = any(1 in kind.shapes[0][:2] for kind in self.subproblem.kinds)
         record["memo"].view(np.int64)[:] = 0
         self.heads = heads
 
     def _describe_lot(self) -> None:
         record = self.record
-        record["cells"], record["found"] = self.remainder.room, 0
+        record["cells"], record["found"] = self.subproblem.free_cells, 0
         record["ring"], record["half"] = self._packed(self.ring), 0
         root = self.root = np.zeros(1, record["nodes"].dtype)[0]
         root["free"], root["doors"] = self._packed(self.free), self._packed(self.doors)
         root["usable"] = self._packed(self.free & ~self.doors)
         heads = record["shops"][self.heads]
-        root["hoped_worth"], root["hoped_area"] = heads["kind_worth"].sum(), heads["kind_area"].sum()
+        root["potential_worth"], root["potential_area"] = heads["kind_worth"].sum(), heads["kind_area"].sum()
         root["key"], root["branching"] = heads["kind_key"].sum(), NOTHING_YET
         root["heads"][: len(heads)], root["kinds"] = self.heads, len(heads)

@@ -1,10 +1,12 @@
 """A genetic algorithm over Bottom-Left placement, for the lab. An iteration is a generation.
 
-An individual has two genes, the order of the shops and each shop's turn, and its fitness is the score
-of the layout that Bottom-Left makes of them. The elite pass on unchanged. The rest are bred from
-parents chosen by tournament, with order crossover for the order and uniform crossover for the turns.
-The rates adapt as in Srinivas and Patnaik: full for an individual at or below the mean, and falling
-towards the best.
+An individual has two genes: the order of the shops, and each shop's turn. Bottom-Left placement
+(bottom_left.py) decodes them into a layout, and the score of that layout is the individual's fitness.
+
+The best few individuals, the elite, are copied unchanged into the next generation. Each other child has two
+parents, chosen by binary tournament. It gets its order by order crossover and its turns by uniform crossover,
+and it may then mutate. The rates are adaptive, as in Srinivas and Patnaik: they are full for a parent at or
+below the mean fitness, and lower for a fitter parent.
 
 A Frame holds the generation's best layout. Its `figures` are the fitness of the `best` and the `mean`,
 and its `detail` is that individual's `Genes`, which `slides` turns into an animation.
@@ -21,13 +23,13 @@ from core.compiled.random_numbers import below, generator, uniform
 from core.contract.game import Plan
 from core.contract.schema import Model
 from core.contract.search import Frame, Progress, Request, log
-from core.games.ramen.genetic.bottom_left import HALL, put, settle
+from core.games.ramen.genetic.bottom_left import LAYOUT, put, slide_into_place
 from core.games.ramen.instance import Cell, Ramen
 from core.games.ramen.packed import ROWS, TURN, UNPLACED, Record, pack, plan_of, record, spot_in, spots_of
 from core.i18n import N_
 
-LEAST_SHARE = 0.4  # of the rates, for the best; with none, its copies soon fill the population
-SLICE_EFFORT = 1_000_000
+LEAST_SHARE = 0.4  # the lowest rate factor; at 0, copies of the best would soon fill the population
+SLICE_WORK = 1_000_000  # rows scanned between two pauses
 
 
 class Settings(Model):
@@ -71,8 +73,8 @@ class Settings(Model):
 
 class Genes(NamedTuple):
     order: list[int]  # the shops that are not kept
-    turns: list[int]  # by shop
-    enhanced: bool  # the placement that reads them
+    turns: list[int]  # [shop]
+    enhanced: bool  # which form of Bottom-Left decodes them
 
 
 class Slide(NamedTuple):
@@ -82,16 +84,16 @@ class Slide(NamedTuple):
 
 
 class _Population(NamedTuple):
-    orders: np.ndarray  # by individual and place
-    turns: np.ndarray  # by individual and shop
-    fitness: np.ndarray  # by individual
-    spots: np.ndarray  # by individual, its layout
+    orders: np.ndarray  # [individual, place] a shop
+    turns: np.ndarray  # [individual, shop]
+    fitness: np.ndarray  # [individual] its score, or -1 until it is decoded
+    spots: np.ndarray  # [individual, shop, 3] its layout, as in packed.py
 
 
 def search(request: Request[Ramen]) -> Iterator[Progress]:
     instance, settings = request.instance, request.settings or Settings()
-    lot, hall, kept = pack(instance), record(HALL), spots_of(request.keep)
-    chance, enhanced = generator(request.seed), settings.placement == "enhanced"
+    lot, layout, kept = pack(instance), record(LAYOUT), spots_of(request.keep)
+    rng, enhanced = generator(request.seed), settings.placement == "enhanced"
     population = _first_population(request, settings.population, kept)
     if not population.orders.size:
         return
@@ -102,7 +104,7 @@ def search(request: Request[Ramen]) -> Iterator[Progress]:
     for generation in range(1, last + 1):
         cursor = 0 if generation == 1 else elite * population.orders.shape[1]
         while cursor < population.orders.size:
-            cursor = _evaluate(lot, hall, kept, population, enhanced, cursor)
+            cursor = _evaluate(lot, layout, kept, population, enhanced, cursor)
             best = int(population.fitness.argmax())
             gained, shown = population.fitness[best] > shown, max(shown, population.fitness[best])
             yield Progress(_plan(request, population, best) if gained else None)
@@ -116,27 +118,27 @@ def search(request: Request[Ramen]) -> Iterator[Progress]:
         ranking = np.argsort(-population.fitness, kind="stable")
         parents = _Population(*(field[ranking] for field in population))
         population = _Population(*(field.copy() for field in parents))
-        _breed(lot, parents, population, elite, (settings.crossover, settings.mutation), chance)
+        _breed(lot, parents, population, elite, (settings.crossover, settings.mutation), rng)
 
 
 def slides(instance: Ramen, genes: Genes, keep: Plan = ()) -> list[Slide]:
     """How each shop of an individual moves into place, in order."""
-    lot, hall = pack(instance), record(HALL)
-    _clear(lot, hall, spots_of(keep))
+    lot, layout = pack(instance), record(LAYOUT)
+    _clear(lot, layout, spots_of(keep))
     found = []
     for shop in genes.order:
-        settle(lot, hall, shop, genes.turns[shop], genes.enhanced)
-        path = [(x, y) for x, y in hall["trail"][: hall["trail_length"]].tolist()]
+        slide_into_place(lot, layout, shop, genes.turns[shop], genes.enhanced)
+        path = [(x, y) for x, y in layout["positions"][: layout["position_count"]].tolist()]
         found.append(Slide(shop, genes.turns[shop], path))
     return found
 
 
 def _first_population(request: Request[Ramen], size: int, kept: np.ndarray) -> _Population:
-    shops, chance = len(request.instance.shops), np.random.default_rng(request.seed % 2**64)
+    shops, rng = len(request.instance.shops), np.random.default_rng(request.seed % 2**64)
     free_shops = np.flatnonzero(kept[:shops, TURN] == UNPLACED).astype(np.int64)
     return _Population(
-        chance.permuted(np.tile(free_shops, (size, 1)), axis=1),
-        chance.integers(request.instance.rotations, size=(size, shops)),
+        rng.permuted(np.tile(free_shops, (size, 1)), axis=1),
+        rng.integers(request.instance.rotations, size=(size, shops)),
         np.full(size, -1, np.int64),
         np.tile(kept, (size, 1, 1)),
     )
@@ -147,34 +149,34 @@ def _plan(request: Request[Ramen], population: _Population, individual: int) -> 
 
 
 @kernel
-def _clear(lot: Record, hall: Record, kept: np.ndarray) -> None:
-    hall.score = 0
+def _clear(lot: Record, layout: Record, kept: np.ndarray) -> None:
+    layout.score = 0
     for y in range(ROWS):
-        hall.free[y], hall.doors[y] = lot.floor[y], 0
+        layout.free[y], layout.doors[y] = lot.floor[y], 0
     for shop in range(lot.shops):
-        hall.spots[shop, TURN] = UNPLACED
+        layout.spots[shop, TURN] = UNPLACED
         if kept[shop, TURN] != UNPLACED:
-            put(lot, hall, spot_in(lot, kept, shop))
+            put(lot, layout, spot_in(lot, kept, shop))
 
 
 @kernel
 def _evaluate(
-    lot: Record, hall: Record, kept: np.ndarray, population: _Population, enhanced: bool, cursor: int
+    lot: Record, layout: Record, kept: np.ndarray, population: _Population, enhanced: bool, cursor: int
 ) -> int:
-    """Place shops for one slice. The cursor counts them through all the orders."""
+    """Decode individuals for one slice. `cursor` is a flat index into `orders`; the next one is returned."""
     length = population.orders.shape[1]
-    hall.effort = 0
-    while cursor < population.orders.size and hall.effort < SLICE_EFFORT:
+    layout.work = 0
+    while cursor < population.orders.size and layout.work < SLICE_WORK:
         individual, place = divmod(cursor, length)
         if place == 0:
-            _clear(lot, hall, kept)
+            _clear(lot, layout, kept)
         shop = population.orders[individual, place]
-        settle(lot, hall, shop, population.turns[individual, shop], enhanced)
+        slide_into_place(lot, layout, shop, population.turns[individual, shop], enhanced)
         if place == length - 1:
-            population.fitness[individual] = hall.score
+            population.fitness[individual] = layout.score
             for shop in range(lot.shops):
                 for field in range(3):
-                    population.spots[individual, shop, field] = hall.spots[shop, field]
+                    population.spots[individual, shop, field] = layout.spots[shop, field]
         cursor += 1
     return cursor
 
@@ -186,33 +188,34 @@ def _breed(
     children: _Population,
     elite: int,
     rates: tuple[float, float],
-    chance: np.ndarray,
+    rng: np.ndarray,
 ) -> None:
     """Replace all children but the elite. The parents are ranked, best first."""
     size, (crossover, mutation) = len(parents.fitness), rates
     best, mean = parents.fitness[0], parents.fitness.sum() / size
     for child in range(elite, size):
-        mother = min(below(chance, size), below(chance, size))
-        father = min(below(chance, size), below(chance, size))
-        mixed = uniform(chance) < crossover * _weakness(parents.fitness[min(mother, father)], mean, best)
-        _cross(parents, mother, father if mixed else mother, children, child, chance)
-        if uniform(chance) < mutation * _weakness(parents.fitness[mother], mean, best):
-            _mutate(children.orders[child], children.turns[child], lot.rotations, chance)
+        mother = min(below(rng, size), below(rng, size))
+        father = min(below(rng, size), below(rng, size))
+        mixed = uniform(rng) < crossover * _rate_factor(parents.fitness[min(mother, father)], mean, best)
+        _cross(parents, mother, father if mixed else mother, children, child, rng)
+        if uniform(rng) < mutation * _rate_factor(parents.fitness[mother], mean, best):
+            _mutate(children.orders[child], children.turns[child], lot.rotations, rng)
         children.fitness[child] = -1
 
 
 @inlined
-def _weakness(fitness: int, mean: float, best: int) -> float:
+def _rate_factor(fitness: int, mean: float, best: int) -> float:
+    """What the crossover and mutation rates are multiplied by, for a parent of this fitness."""
     return 1.0 if fitness <= mean else max((best - fitness) / (best - mean), LEAST_SHARE)
 
 
 @inlined
 def _cross(
-    parents: _Population, mother: int, father: int, children: _Population, child: int, chance: np.ndarray
+    parents: _Population, mother: int, father: int, children: _Population, child: int, rng: np.ndarray
 ) -> None:
-    """A stretch of the mother's order stays where it is, and the other shops follow the father's order."""
+    """Order crossover: one segment comes from the mother, and the other shops follow the father's order."""
     length, shops = parents.orders.shape[1], parents.turns.shape[1]
-    one, other = below(chance, length), below(chance, length)
+    one, other = below(rng, length), below(rng, length)
     start, end = min(one, other), max(one, other) + 1
     inherited = np.zeros(shops, np.bool_)
     for place in range(start, end):
@@ -225,12 +228,12 @@ def _cross(
             children.orders[child, place] = shop
             place += 1
     for shop in range(shops):
-        children.turns[child, shop] = parents.turns[father if below(chance, 2) else mother, shop]
+        children.turns[child, shop] = parents.turns[father if below(rng, 2) else mother, shop]
 
 
 @inlined
-def _mutate(order: np.ndarray, turns: np.ndarray, rotations: int, chance: np.ndarray) -> None:
+def _mutate(order: np.ndarray, turns: np.ndarray, rotations: int, rng: np.ndarray) -> None:
     """Swap two shops, and give one a random turn."""
-    one, other = below(chance, len(order)), below(chance, len(order))
+    one, other = below(rng, len(order)), below(rng, len(order))
     order[one], order[other] = order[other], order[one]
-    turns[order[below(chance, len(order))]] = below(chance, rotations)
+    turns[order[below(rng, len(order))]] = below(rng, rotations)

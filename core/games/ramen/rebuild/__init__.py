@@ -1,16 +1,22 @@
-"""The anytime search for any lot: ruin and recreate, under simulated annealing.
+"""The heuristic for lots of any size: ruin and recreate, with simulated annealing.
 
-A move clears a window and fills it again, snuggest spots first (move.py, snug.py). Every layout
-carries lanes from its doors to the street, so it is legal as it stands (lanes.py). A move is judged
-by more than its score, which is flat for long stretches:
+A move removes the shops under a random window (ruin), and fills the space again greedily (recreate). See
+move.py and best_fit.py. Every layout stores a path from each door to the street, so it is always legal
+(paths.py). Simulated annealing accepts a better layout always, and a worse one with a chance that falls as
+the temperature falls.
 
-- Large shops weigh a little more than their worth, as they need fewer doors for their area, and a
-  shop grows heavier while it is left out, so the awkward ones get their turn. Both fade as it cools.
-- Lanes cost something, and so does a ragged outline of the unused room, since room in one piece can
-  take another shop.
+Many layouts have the same score, so the score alone guides the search badly. The objective therefore gives
+each shop a *weight* in place of its worth, and adds two penalties:
 
-The budget is not known, so the search cools again and again, each time for longer. By turns it starts
-hot from where it is, and warm from the best layout.
+- A large shop weighs a little more, because large shops need fewer doors for the same area.
+- A shop's weight grows while it is left out, so that shops that are hard to place are also tried.
+  Both of these bonuses shrink as the temperature falls.
+- Each path cell has a penalty.
+- The length of the outline of the spare cells has a penalty, because one compact space can hold another shop.
+
+The search does not know its time limit. So it cools many times, and each cooling is longer than the last.
+The first, third, fifth and so on start from the current layout at a high temperature, to explore. The others
+start from the best layout at a lower temperature, to improve it.
 """
 
 from collections.abc import Iterator
@@ -23,7 +29,6 @@ from core.compiled.kernels import inlined, kernel
 from core.compiled.random_numbers import generator, uniform
 from core.contract.game import Plan
 from core.contract.search import Progress, Request
-from core.games.ramen.ceiling import ceilings
 from core.games.ramen.instance import MAX_SHOPS, Ramen
 from core.games.ramen.packed import (
     TURN,
@@ -37,64 +42,74 @@ from core.games.ramen.packed import (
     spot_in,
     spots_of,
 )
-from core.games.ramen.rebuild.lanes import ANY_LENGTH, LAYOUT, ROUTER, build, connect, copy, door_of, flip
+from core.games.ramen.rebuild.best_fit import REGION
 from core.games.ramen.rebuild.move import MOVE, recreate, ruin
-from core.games.ramen.rebuild.snug import SITE
+from core.games.ramen.rebuild.paths import ANY_LENGTH, BFS, LAYOUT, build, connect, copy, door_of, flip
 from core.games.ramen.rules import is_legal
+from core.games.ramen.upper_bounds import upper_bounds
 
-HOT, WARM, COLD = 0.5, 0.42, 0.24  # temperatures, in weight for each cell of a typical shop's side
-FEW_SHOPS_HEAT = 7.0  # over the number of shops, added to HOT: a small lot soon recovers from a melt
-FIRST_COOLING = 20  # moves for each shop
-COOLING_GROWTH = 1.3
-PERIOD = 64  # moves between changes of the temperature and the weights
-SIZE_POWER = 0.08  # a shop weighs its worth × (its area over a large shop's) to this power
-LARGE_SHOP = 1.25  # times the typical area
-NEGLECT_BONUS = 0.25  # the most that a shop left out gains, as a share of its area
-NEGLECT_RATE = 0.4  # over the number of shops, how far the bonus moves towards that or 0 in a period
-FADE = 0.6  # the share of both that is gone when a cooling ends
-LANE_PENALTY = 0.6
-OUTLINE_PENALTY = 0.085
-WHOLE_LOT = 0.004  # the chance that a move refills the whole lot, so that any shop can go anywhere
-WINDOW_REACH = 2.6  # times a typical shop's side
+# These numbers were tuned by experiment. They affect how soon good layouts are found, never their legality.
+# Weights are scaled so that a cell of a typical shop weighs 1.
 
-FIRST_SLICE, LONGEST_SLICE = 15_000, 300_000  # in effort
-MOVE_EFFORT = 100  # what a move takes beside its scans
-SLICES_FOR_A_BOUND = 5  # so small lots are solved before a bound takes any time
+# A move changes the weight by about one row of a shop, so temperatures are multiplied by a typical side.
+START_TEMPERATURE = 0.5  # from the current layout: high enough to leave a local optimum
+RESTART_TEMPERATURE = 0.42  # from the best layout: lower, so that much of that layout survives
+END_TEMPERATURE = 0.24  # well above 0, since a search that accepts almost nothing wastes its time
+FEW_SHOPS_TEMPERATURE = 7.0  # divided by the number of shops, and added at the start: small lots recover fast
+FIRST_COOLING = 20  # moves for each shop; few, so that a short time limit still sees a whole cooling
+COOLING_GROWTH = 1.3  # each cooling is this many times as long as the last
+PERIOD = 64  # moves between updates of the temperature and the weights, which take a pass over all shops
 
-TRIAL, CURRENT, BEST = range(3)  # the layouts
+SIZE_POWER = 0.08  # a shop's weight is multiplied by (its area / a large shop's area) to this power
+LARGE_SHOP = 1.25  # a large shop's area, as a multiple of the median area
+ABSENCE_BONUS = 0.25  # the largest bonus for being left out, as a share of the shop's area
+ABSENCE_RATE = 0.4  # divided by the number of shops: how fast that bonus grows or shrinks in a period
+BONUS_DECAY = 0.6  # the share of both bonuses that is gone at the end of a cooling
+PATH_PENALTY = 0.6  # for each path cell; under 1, so that a cell of shop is worth a cell of path
+OUTLINE_PENALTY = 0.085  # for each edge of the spare cells' outline; small, so that it mainly breaks ties
+
+WHOLE_LOT = 0.004  # the chance that a move may refill the whole lot, so that any shop can go anywhere
+WINDOW_SIDE = 2.6  # the longest side of a window, in typical shop sides, so that it holds a few shops
+
+# Work is counted in rows scanned. Slices start short, so that easy lots are answered at once.
+FIRST_SLICE, LONGEST_SLICE = 15_000, 300_000
+MOVE_WORK = 100  # the fixed cost of a move
+SLICES_FOR_A_BOUND = 5  # one slice of bounding after this many, so that small lots are solved first
+
+TRIAL, CURRENT, BEST = range(3)  # indices into `layouts`
 
 SCHEDULE = np.dtype(
     [
         ("moves", np.int64),
-        ("coolings", np.int64),  # that have ended
-        ("cooling_start", np.int64),  # in moves, as is its length
-        ("cooling_length", np.float64),
-        ("side", np.float64),  # of a typical shop
+        ("coolings", np.int64),  # how many have ended
+        ("cooling_start", np.int64),  # the move at which this cooling started
+        ("cooling_length", np.float64),  # in moves
+        ("side", np.float64),  # the square root of the median shop's area
         ("temperature", np.float64),
-        ("outline", np.int64),  # of the current layout
-        # By shop, the parts of its weight:
+        ("outline", np.int64),  # the length of the current layout's outline
+        # [shop] The three parts of a weight: the scaled worth, and the two bonuses.
         ("plain", np.float64, MAX_SHOPS),
         ("for_size", np.float64, MAX_SHOPS),
-        ("for_neglect", np.float64, MAX_SHOPS),
+        ("for_absence", np.float64, MAX_SHOPS),
     ],
     align=True,
 )
 
 
 def improve(request: Request[Ramen]) -> Iterator[Progress]:
-    """Ever better layouts, and ever lower bounds. It ends only when no layout can be better."""
+    """Yield better and better layouts, and lower and lower bounds. It ends only when the two meet."""
     instance = request.instance
     if len(request.keep) == len(instance.shops):
         return
-    lot, layouts, site, router = pack(instance), np.zeros(3, LAYOUT), record(SITE), record(ROUTER)
+    lot, layouts, region, bfs = pack(instance), np.zeros(3, LAYOUT), record(REGION), record(BFS)
     move, schedule = _tuned_to(request, lot)
-    router["chance"] = generator(request.seed)
-    _lay_out(lot, layouts, router, spots_of(_start(request)))
+    bfs["rng"] = generator(request.seed)
+    _lay_out(lot, layouts, bfs, spots_of(_start(request)))
     largest_first = np.argsort(-lot["area"][: len(instance.shops)], kind="stable").tolist()
     best, shown, bound = layouts[BEST], request.to_beat or 0, int(lot["worth"].sum())
-    bounds = ceilings(instance, request.keep)
+    bounds = upper_bounds(instance, request.keep)
     for number in count(1):
-        _anneal(lot, layouts, site, move, router, schedule, min(number * FIRST_SLICE, LONGEST_SLICE))
+        _anneal(lot, layouts, region, move, bfs, schedule, min(number * FIRST_SLICE, LONGEST_SLICE))
         gained, shown = best["score"] > shown, max(shown, best["score"])
         yield Progress(plan_of(best["spots"], request.keep, largest_first) if gained else None)
         if number % SLICES_FOR_A_BOUND == 0:
@@ -105,14 +120,14 @@ def improve(request: Request[Ramen]) -> Iterator[Progress]:
 
 
 def _start(request: Request[Ramen]) -> Plan:
-    """The kept steps, with the rest of `near` if they go together."""
+    """The kept steps and the rest of `near`, if that layout is legal. Otherwise only the kept steps."""
     kept = {step["shop"] for step in request.keep}
     plan = [*request.keep, *(step for step in request.near if step["shop"] not in kept)]
     return plan if is_legal(request.instance, plan) else request.keep
 
 
 def _tuned_to(request: Request[Ramen], lot: Record) -> tuple[Record, Record]:
-    """A move and a schedule on the scale of these shops' sizes and values."""
+    """A MOVE and a SCHEDULE, scaled to the sizes and values of these shops."""
     shops = len(request.instance.shops)
     worth, area = lot["worth"][:shops], lot["area"][:shops]
     typical_area = median(area.tolist())
@@ -122,12 +137,12 @@ def _tuned_to(request: Request[Ramen], lot: Record) -> tuple[Record, Record]:
     schedule["plain"][:shops] = plain
     schedule["for_size"][:shops] = plain * ((area / (LARGE_SHOP * typical_area)) ** SIZE_POWER - 1)
     move["kept"][[step["shop"] for step in request.keep]] = True
-    move["reach"] = round(WINDOW_REACH * schedule["side"])
+    move["longest_side"] = round(WINDOW_SIDE * schedule["side"])
     return move, schedule
 
 
 @kernel
-def _lay_out(lot: Record, layouts: np.ndarray, router: Record, spots: np.ndarray) -> None:
+def _lay_out(lot: Record, layouts: np.ndarray, bfs: Record, spots: np.ndarray) -> None:
     """Start from a legal layout."""
     layout = layouts[TRIAL]
     for y in range(lot.height):
@@ -140,7 +155,7 @@ def _lay_out(lot: Record, layouts: np.ndarray, router: Record, spots: np.ndarray
             build(lot, layout, spot_in(lot, spots, shop))
     for shop in range(lot.shops):
         if spots[shop, TURN] != UNPLACED:
-            connect(lot, layout, router, door_of(spot_in(lot, spots, shop)), ANY_LENGTH)
+            connect(lot, layout, bfs, door_of(spot_in(lot, spots, shop)), ANY_LENGTH)
     copy(lot, layout, layouts[CURRENT])
     copy(lot, layout, layouts[BEST])
 
@@ -149,27 +164,28 @@ def _lay_out(lot: Record, layouts: np.ndarray, router: Record, spots: np.ndarray
 def _anneal(
     lot: Record,
     layouts: np.ndarray,
-    site: Record,
+    region: Record,
     move: Record,
-    router: Record,
+    bfs: Record,
     schedule: Record,
-    effort: int,
+    work: int,
 ) -> None:
     trial, current, best = layouts[TRIAL], layouts[CURRENT], layouts[BEST]
-    site.effort = 0
-    while site.effort < effort:
+    region.work = 0
+    while region.work < work:
         if schedule.moves % PERIOD == 0:
             _cool(lot, layouts, move, schedule)
-        site.everywhere = schedule.moves == 0 or uniform(router.chance) < WHOLE_LOT
-        site.effort += MOVE_EFFORT + lot.shops
+        region.everywhere = schedule.moves == 0 or uniform(bfs.rng) < WHOLE_LOT
+        region.work += MOVE_WORK + lot.shops
         schedule.moves += 1
-        needed = schedule.temperature * np.log(1 - uniform(router.chance))
-        ruin(lot, trial, site, move, router)
-        if recreate(lot, trial, site, move, router, needed):
+        # The Metropolis rule, drawn first so that a move can stop as soon as it cannot gain this much.
+        needed = schedule.temperature * np.log(1 - uniform(bfs.rng))
+        ruin(lot, trial, region, move, bfs)
+        if recreate(lot, trial, region, move, bfs, needed):
             if trial.score > best.score:
                 copy(lot, trial, best)
             outline = _outline(lot, trial)
-            penalty = LANE_PENALTY * (trial.lane_cells - current.lane_cells)
+            penalty = PATH_PENALTY * (trial.path_cells - current.path_cells)
             if move.gain - penalty - OUTLINE_PENALTY * (outline - schedule.outline) >= needed:
                 copy(lot, trial, current)
                 schedule.outline = outline
@@ -189,21 +205,25 @@ def _cool(lot: Record, layouts: np.ndarray, move: Record, schedule: Record) -> N
             copy(lot, layouts[BEST], current)
             copy(lot, current, layouts[TRIAL])
     done = (schedule.moves - schedule.cooling_start) / schedule.cooling_length
-    start = WARM if schedule.coolings % 2 else HOT + FEW_SHOPS_HEAT / lot.shops
-    schedule.temperature = schedule.side * (start + (COLD - start) * done)
+    start = (
+        RESTART_TEMPERATURE
+        if schedule.coolings % 2
+        else START_TEMPERATURE + FEW_SHOPS_TEMPERATURE / lot.shops
+    )
+    schedule.temperature = schedule.side * (start + (END_TEMPERATURE - start) * done)
     schedule.outline = _outline(lot, current)
     for shop in range(lot.shops):
-        aim = NEGLECT_BONUS * lot.area[shop] if current.spots[shop, TURN] == UNPLACED else 0.0
-        schedule.for_neglect[shop] += NEGLECT_RATE / lot.shops * (aim - schedule.for_neglect[shop])
-        extra = schedule.for_size[shop] + schedule.for_neglect[shop]
-        move.weight[shop] = schedule.plain[shop] + (1 - FADE * done) * extra
+        target = ABSENCE_BONUS * lot.area[shop] if current.spots[shop, TURN] == UNPLACED else 0.0
+        schedule.for_absence[shop] += ABSENCE_RATE / lot.shops * (target - schedule.for_absence[shop])
+        extra = schedule.for_size[shop] + schedule.for_absence[shop]
+        move.weight[shop] = schedule.plain[shop] + (1 - BONUS_DECAY * done) * extra
 
 
 @inlined
 def _outline(lot: Record, layout: Record) -> int:
-    """The length of the room's outline: every run of cells, across or down, has two ends."""
+    """The length of the outline of the spare cells. Every horizontal or vertical run has two ends."""
     runs = 0
     for y in range(lot.height):
-        row = layout.room[y]
-        runs += count_cells(row & ~(row << 1)) + count_cells(row & ~layout.room[y - 1])
+        row = layout.spare[y]
+        runs += count_cells(row & ~(row << 1)) + count_cells(row & ~layout.spare[y - 1])
     return 2 * runs

@@ -9,22 +9,25 @@ from core.games.ramen.instance import Ramen, Shape, Step
 from core.games.ramen.rules import place
 
 
-class Prospects(NamedTuple):
-    """A spot counts if it is free and its door reaches the street, even where it would wall a door in."""
+class FreeSpace(NamedTuple):
+    """What is left for the unplaced shops.
+
+    A spot counts if it is free and its door reaches the street, even if it would block another door's path.
+    """
 
     fitting: set[int]  # the unplaced shops that have a spot
     usable: int  # how many cells some spot covers
-    wasted: int  # how many other cells are free and no door
+    wasted: int  # how many other cells are free and are not a door cell
 
 
-def prospects(instance: Ramen, plan: Sequence[Step]) -> Prospects:
+def free_space(instance: Ramen, plan: Sequence[Step]) -> FreeSpace:
     grid = grid_of(instance)
     free, doors = grid.lot ^ grid.blocked, 0
     for number, step in enumerate(plan, 1):
         placed = place(instance, step, number)
         free &= ~grid.rectangle(placed.x, placed.y, placed.width, placed.height)
         doors |= grid.cell(*placed.door)
-    street, floor = grid.flood(grid.ring, free), free & ~doors
+    reachable, floor = grid.flood(grid.ring, free), free & ~doors
 
     @cache
     def coverable(shape: Shape) -> int:
@@ -33,7 +36,7 @@ def prospects(instance: Ramen, plan: Sequence[Step]) -> Prospects:
         cells = floor
         for shift in shifts:
             cells &= cells >> shift
-        cells &= street >> to_door if to_door >= 0 else street << -to_door
+        cells &= reachable >> to_door if to_door >= 0 else reachable << -to_door
         for shift in shifts:
             cells |= cells << shift
         return cells
@@ -44,11 +47,11 @@ def prospects(instance: Ramen, plan: Sequence[Step]) -> Prospects:
             if cells := coverable(instance.shops[shop].turned(turn)):
                 fitting.add(shop)
                 usable |= cells
-    return Prospects(fitting, usable.bit_count(), (floor & ~usable).bit_count())
+    return FreeSpace(fitting, usable.bit_count(), (floor & ~usable).bit_count())
 
 
 def _doublings(length: int) -> Iterator[int]:
-    """The shifts that stretch one cell into a run of that length."""
+    """The bit shifts that grow one cell into a run of that length. Each shift at most doubles the run."""
     reached = 1
     while reached < length:
         yield (shift := min(reached, length - reached))

@@ -1,11 +1,14 @@
-"""Of the layouts that are as good as one in hand, one that looks like the player's."""
+"""Change a layout, at no loss of score, so that it is closer to the player's layout `near`.
+
+This is a greedy method: the result is close, but it is not proven to be the closest.
+"""
 
 from collections.abc import Hashable, Iterator, Sequence
 
 from core.games.ramen.instance import Ramen, Shape, Step
 from core.games.ramen.rules import is_legal
 
-MOST_TO_NUDGE = 30  # shops; each try is a whole check of the layout
+MAX_SHOPS_TO_MOVE = 30  # each try checks the whole layout, which is too slow with more shops
 
 Spot = tuple[int, int, Shape]  # x, y and what stands there
 
@@ -18,8 +21,8 @@ def relabelled(instance: Ramen, keep: Sequence[Step], steps: list[Step], near: S
     unused: dict[Hashable, list[int]] = {}
     others = set(range(len(instance.shops))) - {step["shop"] for step in keep}
     for shop in sorted(others, key=lambda shop: (shop not in wanted, shop)):
-        unused.setdefault(_make(instance, shop), []).append(shop)
-    spots = {_spot(instance, step): unused[_make(instance, step["shop"])] for step in steps}
+        unused.setdefault(_twin_key(instance, shop), []).append(shop)
+    spots = {_spot(instance, step): unused[_twin_key(instance, step["shop"])] for step in steps}
     owners = {}
     for shop, spot in wanted.items():
         if spot not in owners and shop in spots.get(spot, ()):
@@ -31,13 +34,15 @@ def relabelled(instance: Ramen, keep: Sequence[Step], steps: list[Step], near: S
     ]
 
 
-def likest(instance: Ramen, keep: Sequence[Step], steps: list[Step], near: Sequence[Step]) -> list[Step]:
-    """Also turn the whole layout, and move single shops to where `near` has them, wherever that is legal."""
+def closest_layout(
+    instance: Ramen, keep: Sequence[Step], steps: list[Step], near: Sequence[Step]
+) -> list[Step]:
+    """Relabel twins, turn the whole layout, and move single shops to their places in `near` if legal."""
     wanted = _wanted(instance, near)
-    if not wanted or len(keep) + len(steps) > MOST_TO_NUDGE:
+    if not wanted or len(keep) + len(steps) > MAX_SHOPS_TO_MOVE:
         return steps
     layouts = (
-        _nudged(instance, keep, relabelled(instance, keep, turned, near), wanted)
+        _moved_to_wanted(instance, keep, relabelled(instance, keep, turned, near), wanted)
         for turned in _turnings(instance, steps)
         if is_legal(instance, [*keep, *turned])
     )
@@ -59,7 +64,9 @@ def _turnings(instance: Ramen, steps: list[Step]) -> Iterator[list[Step]]:
         ]
 
 
-def _nudged(instance: Ramen, keep: Sequence[Step], steps: list[Step], wanted: dict[int, Spot]) -> list[Step]:
+def _moved_to_wanted(
+    instance: Ramen, keep: Sequence[Step], steps: list[Step], wanted: dict[int, Spot]
+) -> list[Step]:
     for index, shop in enumerate(step["shop"] for step in steps):
         if shop in wanted:
             moved = [*steps[:index], _step(instance, shop, wanted[shop]), *steps[index + 1 :]]
@@ -79,7 +86,7 @@ def _shapes(instance: Ramen, shop: int) -> list[Shape]:
     return [instance.shops[shop].turned(turn) for turn in range(instance.rotations)]
 
 
-def _make(instance: Ramen, shop: int) -> Hashable:
+def _twin_key(instance: Ramen, shop: int) -> Hashable:
     return instance.shops[shop].worth, frozenset(_shapes(instance, shop))
 
 

@@ -1,11 +1,16 @@
-"""A short exact search on bit masks, which settles most boards up to 64 × 64 in microseconds.
+"""Iterative deepening on bit masks, which solves most boards up to 64 × 64 in microseconds.
 
-It looks depth first for a board with no new conflict, then with one, and so on. A waiting queen has a
-mask of the rows that cost it nothing, another of those that cost at most 1, and so on. A placed queen
-attacks a cell once at most, so it moves the cells that it attacks down by exactly one mask.
+A depth-first search looks for a board with no new conflict, then for one with one new conflict, and so on.
+The *slack* is the number of new conflicts that are still allowed. The search always branches on the queen
+with the fewest rows left.
 
-Costs only grow as queens are added. So a branch ends when the waiting queens' cheapest cells cost more
-than the slack, or when more than that many of them have no empty row left to take.
+Each unplaced queen has one bit mask of the rows that cost it 0, one of the rows that cost at most 1, and so
+on. A placed queen attacks any cell at most once, so it raises the cost of each attacked cell by exactly 1.
+That takes a few bit operations for each mask.
+
+Costs only grow as queens are added. So a branch is pruned when the cheapest cells of the unplaced queens
+together cost more than the slack. It is also pruned when those queens outnumber the empty rows that they can
+take by more than the slack, because each extra queen must share a row.
 """
 
 from typing import NamedTuple
@@ -15,11 +20,11 @@ import numpy as np
 from core.compiled.kernels import inlined, kernel
 from core.games.queens.board import Board, column_costs
 
-MAX_SPRINT_SIZE = 64
-LEVELS = 12  # the sprint gives up at this many new conflicts
+MAX_BITMASK_SIZE = 64  # a mask has one bit for each row
+LEVELS = 12  # masks for each queen; the search gives up at this many new conflicts
 ONE = np.uint64(1)
 
-# The places of a level of the stack.
+# The fields of a node: its slack, the chosen queen's slot and row, and two masks of rows.
 SLACK, SLOT, ROW, UNTRIED, EMPTY_ROWS = range(5)
 
 
@@ -27,13 +32,13 @@ class Stack(NamedTuple):
     """At depth d, the queens still waiting fill the first (queens - d) slots."""
 
     within: np.ndarray  # [depth, cost, slot] the rows that cost at most that much
-    columns: np.ndarray  # [depth, slot]
-    nodes: np.ndarray  # [depth, place]; the masks among them are kept as signed numbers
+    columns: np.ndarray  # [depth, slot] the column of the queen in that slot
+    nodes: np.ndarray  # [depth, field] the masks are stored as signed numbers
 
 
 @kernel
-def sprint(board: Board, enough: int, work: int, rows: np.ndarray) -> tuple[int, bool]:
-    """A bound on the conflicts, up to `enough`, and whether `rows` [column] now has a board that meets it."""
+def bitmask_search(board: Board, enough: int, work: int, rows: np.ndarray) -> tuple[int, bool]:
+    """A lower bound on the conflicts, up to `enough`, and whether `rows` [column] now has such a board."""
     queens = len(board.columns)
     stack = Stack(
         np.empty((queens + 1, LEVELS, queens), np.uint64),
@@ -94,30 +99,30 @@ def _search(stack: Stack, work: int) -> tuple[bool, int]:
 def _choose(stack: Stack, depth: int, waiting: int) -> None:
     """Pick the queen with the fewest affordable rows. At a dead end it has none."""
     within, nodes = stack.within, stack.nodes
-    room = slack = nodes[depth, SLACK]
+    margin = slack = nodes[depth, SLACK]
     for level in range(slack + 1):
         for slot in range(waiting):
-            room -= within[depth, level, slot] == 0
+            margin -= within[depth, level, slot] == 0
     nodes[depth, UNTRIED] = 0
-    if room < 0:
+    if margin < 0:
         return
-    fewest, reach = 2**30, np.uint64(0)
+    fewest, reachable_rows = 2**30, np.uint64(0)
     for slot in range(waiting):
-        rows = _affordable(within, depth, slot, room, slack)
+        rows = _affordable(within, depth, slot, margin, slack)
         fewest = min(fewest, _count(rows) << 6 | slot)
-        reach |= rows
-    if waiting - _count(reach & np.uint64(nodes[depth, EMPTY_ROWS])) <= slack:
+        reachable_rows |= rows
+    if waiting - _count(reachable_rows & np.uint64(nodes[depth, EMPTY_ROWS])) <= slack:
         nodes[depth, SLOT] = fewest & 63
-        nodes[depth, UNTRIED] = _affordable(within, depth, fewest & 63, room, slack)
+        nodes[depth, UNTRIED] = _affordable(within, depth, fewest & 63, margin, slack)
 
 
 @inlined
-def _affordable(within: np.ndarray, depth: int, slot: int, room: int, slack: int) -> np.uint64:
-    """The rows that cost at most `room` more than the queen's cheapest."""
-    dearest = room
-    for level in range(slack - room):
-        dearest += within[depth, level, slot] == 0
-    return within[depth, dearest, slot]
+def _affordable(within: np.ndarray, depth: int, slot: int, margin: int, slack: int) -> np.uint64:
+    """The rows that cost at most `margin` more than the queen's cheapest."""
+    highest = margin
+    for level in range(slack - margin):
+        highest += within[depth, level, slot] == 0
+    return within[depth, highest, slot]
 
 
 @inlined
@@ -136,9 +141,9 @@ def _place(stack: Stack, depth: int, waiting: int) -> None:
         source = waiting - 1 if slot == chosen else slot
         columns[depth + 1, slot] = columns[depth, source]
         distance = np.uint64(abs(columns[depth, source] - columns[depth, chosen]))
-        spared, cheaper = ~(bit | bit << distance | bit >> distance), np.uint64(0)
+        unattacked, cheaper = ~(bit | bit << distance | bit >> distance), np.uint64(0)
         for level in range(nodes[depth + 1, SLACK] + 1):
-            within[depth + 1, level, slot] = within[depth, level, source] & spared | cheaper
+            within[depth + 1, level, slot] = within[depth, level, source] & unattacked | cheaper
             cheaper = within[depth, level, source]
 
 
