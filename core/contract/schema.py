@@ -81,7 +81,7 @@ def _first_fault(failure: ValidationError) -> str:
     faults = failure.errors(include_url=False)
     # A misspelt field also leaves the real one missing; the misspelling is the one to name.
     fault = next((fault for fault in faults if fault["type"] == "extra_forbidden"), faults[0])
-    cause = _cause(fault)
+    cause = cause_of(fault)
     if fault["type"] == "extra_forbidden":
         missing = [str(other["loc"][-1]) for other in faults if other["type"] == "missing"]
         for meant in get_close_matches(str(fault["loc"][-1]), missing, n=1):
@@ -90,7 +90,8 @@ def _first_fault(failure: ValidationError) -> str:
     return f"{path.removeprefix('.')}: {cause}" if path else cause
 
 
-def _cause(fault: Mapping[str, Any]) -> str:
+def cause_of(fault: Mapping[str, Any]) -> str:
+    """One of pydantic's errors in plain words, without its path."""
     context = fault.get("ctx", {})
     if fault["type"] == "value_error":
         return str(context["error"])
