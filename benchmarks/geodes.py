@@ -19,30 +19,30 @@ from core.games.geodes.exact.batch import Batch
 from core.games.geodes.game import GAME
 from core.games.geodes.instance import MAX_MINUTES, Blueprint, Geodes, Step
 from core.solving.solve import solve, solve_all
-from tests.geodes.table import best_scores
+from tests.geodes.known_scores import best_scores
 
 TARGET_MINUTES = 32
 TARGET_RATIO = 2
 REPEATS = 3  # of the batch and of the peer; the quickest counts
-DEAR_COSTS = Blueprint(10, 10, 10, 50, 10, 50)  # 2.5 times the puzzle's highest
+HIGH_COSTS = Blueprint(10, 10, 10, 50, 10, 50)  # 2.5 times the puzzle's highest
 
 
 def run(options: Options) -> Iterator[Row]:
-    chance = Random(options.seed)
+    random = Random(options.seed)
     solve(GAME.new())
     for minutes in (24, 32):
-        table = best_scores(minutes)
-        blueprints = chance.sample(list(table), 1000) if options.quick else list(table)
-        best = [table[blueprint] for blueprint in blueprints]
+        known = best_scores(minutes)
+        blueprints = random.sample(list(known), 1000) if options.quick else list(known)
+        best = [known[blueprint] for blueprint in blueprints]
         yield from _compare("reference", blueprints, minutes, options.rust_geodes, best)
     for minutes in (48, MAX_MINUTES):
-        blueprints = chance.sample(list(table), 100 if options.quick else 2000)
+        blueprints = random.sample(list(known), 100 if options.quick else 2000)
         yield from _compare("sampled", blueprints, minutes, options.rust_geodes)
-    dear = [
-        Blueprint(*(chance.randint(1, highest) for highest in DEAR_COSTS))
+    costly = [
+        Blueprint(*(random.randint(1, highest) for highest in HIGH_COSTS))
         for _blueprint in range(20 if options.quick else 200)
     ]
-    yield _dear_costs(dear)
+    yield _high_costs(costly)
 
 
 def _compare(
@@ -96,11 +96,11 @@ def _run_peer(binary: Path, blueprints: Sequence[Blueprint], minutes: int) -> tu
     return float(seconds), [int(score) for score in scores]
 
 
-def _dear_costs(blueprints: Sequence[Blueprint]) -> Row:
+def _high_costs(blueprints: Sequence[Blueprint]) -> Row:
     results = [solve(Geodes.of(blueprint, MAX_MINUTES)) for blueprint in blueprints]
     seconds = [result.seconds for result in results]
     proven = sum(result.proven for result in results)
     return Row(
-        f"Geodes, {len(results)} fresh blueprints with costs up to {max(DEAR_COSTS)}, {MAX_MINUTES} minutes",
+        f"Geodes, {len(results)} fresh blueprints with costs up to {max(HIGH_COSTS)}, {MAX_MINUTES} minutes",
         f"{proven} proven; median {duration(median(seconds))}, slowest {duration(max(seconds))}",
     )

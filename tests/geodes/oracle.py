@@ -44,11 +44,11 @@ def positions(draw, minutes_left=6):
     """A puzzle and a legal start of a plan, with few enough minutes left for the brute force."""
     highest = draw(st.sampled_from([2, 4, 12]))
     blueprint = Blueprint(*(draw(st.integers(1, highest)) for _cost in Blueprint._fields))
-    chance = draw(st.randoms(use_true_random=True))
+    random = draw(st.randoms(use_true_random=True))
     state, keep = START, []
-    for _minute in range(chance.randint(3 * highest // 2, 3 * highest + 4)):
+    for _minute in range(random.randint(3 * highest // 2, 3 * highest + 4)):
         choices = successors(blueprint, state)
-        keep.append(chance.choice(list(choices)))
+        keep.append(random.choice(list(choices)))
         state = choices[keep[-1]]
     return Geodes.of(blueprint, len(keep) + minutes_left), keep
 

@@ -63,7 +63,7 @@ def test_a_whole_kept_plan_is_proven():
     assert run(Geodes.of(EXAMPLE, 3), ["wait"] * 3).proven
 
 
-def test_the_longest_game_with_the_dearest_robots():
+def test_the_longest_game_with_the_costliest_robots():
     assert counts(run(Geodes.of(Blueprint(*[MAX_COST] * 6), 64))) == [1] * 64
 
 

@@ -1,12 +1,13 @@
-"""The positions of the exact search, and its one kind of move: save for a robot and build it at once.
+"""The positions of the exact search, and its move: save for one robot, and build it as soon as possible.
 
-Building the same robot later never helps, as the stock would be no larger afterwards. A robot is
-left out where a wait in its place would lose nothing:
+Building the same robot later never helps, because the stock afterwards would be no larger. A robot is
+pruned when waiting in its place would lose nothing. There are two such cases:
 
-- It comes too late to lead to a geode. An ore robot must first earn back its own cost.
-- There is enough of its mineral to pay the dearest price in every minute that still matters.
+- The robot comes too late to lead to a geode. An ore robot must also earn back its own cost first.
+- There is already enough of its mineral to pay the highest price in every minute that still matters.
 
-Stock beyond enough is thrown away, which changes no score and makes more positions comparable.
+Stock above that amount is thrown away. This changes no score, and it lets more positions dominate each
+other.
 """
 
 from typing import Any, NamedTuple
@@ -19,7 +20,8 @@ from core.games.geodes.rules import MINUTES_TO_PAY_OFF
 
 ORE, CLAY, OBSIDIAN, GEODE, WAIT = range(5)  # indices into STEPS
 
-_whole: Any = np.int64  # what kernels know as `int`; their own `int` keeps a narrow type
+# In a kernel, `int(x)` leaves a 16-bit number as 16 bits. This widens it to 64.
+_int64: Any = np.int64
 
 
 class Position(NamedTuple):
@@ -30,20 +32,20 @@ class Position(NamedTuple):
     ore: int
     clay: int
     obsidian: int
-    geodes: int  # sure by the end: a geode robot is credited in full when it is built
+    geodes: int  # certain by the end: all of a geode robot's geodes are counted when it is built
 
 
 @inlined
 def position_at(rows: np.ndarray, row: int) -> Position:
     return Position(
-        _whole(rows[row, 0]),
-        _whole(rows[row, 1]),
-        _whole(rows[row, 2]),
-        _whole(rows[row, 3]),
-        _whole(rows[row, 4]),
-        _whole(rows[row, 5]),
-        _whole(rows[row, 6]),
-        _whole(rows[row, 7]),
+        _int64(rows[row, 0]),
+        _int64(rows[row, 1]),
+        _int64(rows[row, 2]),
+        _int64(rows[row, 3]),
+        _int64(rows[row, 4]),
+        _int64(rows[row, 5]),
+        _int64(rows[row, 6]),
+        _int64(rows[row, 7]),
     )
 
 
@@ -92,7 +94,10 @@ def robot_between(earlier: Position, later: Position) -> int:
 
 @inlined
 def dominates(one: Position, other: Position) -> bool:
-    """The same minute and robots, and no less of anything. `&` spares the processor a guess at each test."""
+    """Whether `one` has the same minute and robots as `other`, and at least as much of everything else.
+
+    It uses `&`, because `and` would add branches that the processor often predicts wrongly.
+    """
     return (
         (one.minutes_left == other.minutes_left)
         & (one.ore_robots == other.ore_robots)
@@ -111,8 +116,8 @@ def _waits(shortfall: int, robots: int) -> int:
         return 0
     if robots == 0:
         return MAX_MINUTES
-    # Unsigned division needs no correction of signs.
-    return _whole(np.uint32(shortfall + robots - 1) // np.uint32(robots))
+    # Unsigned division is quicker, because it needs no correction for negative numbers.
+    return _int64(np.uint32(shortfall + robots - 1) // np.uint32(robots))
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""The puzzles on offer, and new ones like them from a seed."""
+"""The preset puzzles, and how a seed deals new ones like them."""
 
 from functools import partial
 from random import Random
@@ -8,18 +8,18 @@ from core.games.geodes.instance import Blueprint, Geodes
 from core.i18n import N_
 
 
-def _deal(cheapest: Blueprint, dearest: Blueprint, minutes: int, seed: int) -> Geodes:
-    chance = Random(seed)
-    costs = (chance.randint(least, most) for least, most in zip(cheapest, dearest, strict=True))
+def _deal(cheapest: Blueprint, costliest: Blueprint, minutes: int, seed: int) -> Geodes:
+    random = Random(seed)
+    costs = (random.randint(least, most) for least, most in zip(cheapest, costliest, strict=True))
     return Geodes.of(Blueprint(*costs), minutes)
 
 
 def _preset(
-    title: str, difficulty: int, minutes: int, *, own: Blueprint, cheapest: Blueprint, dearest: Blueprint
+    title: str, difficulty: int, minutes: int, *, own: Blueprint, cheapest: Blueprint, costliest: Blueprint
 ) -> Preset[Geodes]:
-    """Dearer robots never raise the best score, so every deal yields at least what `dearest` does."""
+    """Higher costs never raise the best score, so every deal yields at least as much as `costliest`."""
     return Preset(
-        title, difficulty, partial(Geodes.of, own, minutes), partial(_deal, cheapest, dearest, minutes)
+        title, difficulty, partial(Geodes.of, own, minutes), partial(_deal, cheapest, costliest, minutes)
     )
 
 
@@ -31,7 +31,7 @@ PRESETS = {
         16,
         own=Blueprint(2, 2, 2, 4, 2, 4),
         cheapest=Blueprint(1, 1, 1, 3, 1, 3),
-        dearest=Blueprint(3, 2, 3, 5, 3, 4),
+        costliest=Blueprint(3, 2, 3, 5, 3, 4),
     ),
     "classic": _preset(
         N_("Classic blueprint"),
@@ -39,7 +39,7 @@ PRESETS = {
         24,
         own=Blueprint(4, 2, 3, 14, 2, 7),
         cheapest=Blueprint(2, 2, 2, 5, 2, 6),
-        dearest=Blueprint(4, 3, 4, 12, 4, 10),
+        costliest=Blueprint(4, 3, 4, 12, 4, 10),
     ),
     "long": _preset(
         N_("Long shift"),
@@ -47,7 +47,7 @@ PRESETS = {
         32,
         own=Blueprint(2, 3, 3, 8, 3, 12),
         cheapest=Blueprint(2, 2, 2, 7, 2, 8),
-        dearest=Blueprint(4, 4, 4, 18, 4, 16),
+        costliest=Blueprint(4, 4, 4, 18, 4, 16),
     ),
     "deep": _preset(
         N_("Deep mine"),
@@ -55,6 +55,6 @@ PRESETS = {
         40,
         own=Blueprint(5, 4, 6, 21, 7, 18),
         cheapest=Blueprint(3, 3, 4, 14, 4, 12),
-        dearest=Blueprint(6, 6, 8, 24, 8, 20),
+        costliest=Blueprint(6, 6, 8, 24, 8, 20),
     ),
 }

@@ -55,7 +55,7 @@ def _what_it_gathers(instance: Geodes, before: Sequence[Step], kind: Kind) -> st
 
 
 def _what_saving_brings(instance: Geodes, before: Sequence[Step], step: Step) -> str:
-    """Names the most advanced of the other robots that this step put off."""
+    """Names the most advanced of the other robots that this step delayed."""
     saving = how_soon(instance, state_after(instance, [*before, "wait"]))
     spending = how_soon(instance, state_after(instance, [*before, step]))
     for kind in reversed(KINDS):

@@ -51,7 +51,7 @@ def sure_geodes(instance: Geodes, state: State) -> int:
 
 
 def how_soon(instance: Geodes, state: State) -> dict[Kind, int | None]:
-    """The waits before each robot can be built: 0 for now, and None if waiting will not do before the end."""
+    """The waits before each robot can be built: 0 for now, and None if the game ends first."""
     minutes_left = instance.minutes - state.minute
     return {kind: _waits_for(price, state, minutes_left) for kind, price in instance.prices.items()}
 

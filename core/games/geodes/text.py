@@ -27,7 +27,7 @@ MINERALS_OF = {"ore": ["ore"], "clay": ["ore"], "obsidian": ["ore", "clay"], "ge
 
 INVISIBLE = re.compile("[\ufeff\u200b\u2060]")  # byte order marks and spaces of no width
 LINE_END = re.compile("\r\n?")
-GIVEAWAY = re.compile(r"blueprint|robot\s++costs", re.IGNORECASE)
+BLUEPRINT_WORDS = re.compile(r"blueprint|robot\s++costs", re.IGNORECASE)
 HEADING = re.compile(r"blueprint\s*+([0-9]++)\s*+:\s*+", re.IGNORECASE)
 AMOUNT = r"([0-9]++)\s*+([a-z]++)\s*+"
 SENTENCE = re.compile(
@@ -35,12 +35,13 @@ SENTENCE = re.compile(
     re.IGNORECASE,
 )
 NAME = re.compile(r"Blueprint ([0-9]+)")
+QUOTED_LENGTH = 70  # of the text that an error message quotes: enough for one whole sentence
 
 
 def read_blueprints(text: str, minutes: int) -> list[Geodes] | None:
     """One instance for each blueprint, named for its id; None if the text is not meant as blueprints."""
     text = LINE_END.sub("\n", INVISIBLE.sub(" ", text))
-    if text.lstrip().startswith(("{", "[")) or not GIVEAWAY.search(text):
+    if text.lstrip().startswith(("{", "[")) or not BLUEPRINT_WORDS.search(text):
         return None
     if not 1 <= minutes <= MAX_MINUTES:
         raise InvalidInput(
@@ -125,7 +126,7 @@ class _Reader:
         return costs
 
     def _unexpected(self, wording: str) -> InvalidInput:
-        ahead = self.text[self.position : self.position + 70]
+        ahead = self.text[self.position : self.position + QUOTED_LENGTH]
         words = " ".join("".join(ahead.partition(".")[:2]).split())
         reason = _("Expected words like '{wording}', but found {found}.", wording=wording, found=repr(words))
         return self._fault(self.position, reason)

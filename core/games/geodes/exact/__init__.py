@@ -1,7 +1,13 @@
-"""The default solver: the best-first search of best_first.py, as a batch of one blueprint.
+"""The default solver: a best-first branch and bound, which proves the best plan.
 
-Once the best score is proven, it looks for the best plan that follows `near` for longest. Keeping
-more steps never raises the best score, so that length is found by bisection.
+A move is "save for this robot, and build it as soon as possible" (positions.py in the folder above). Two
+relaxations of the game give each position an upper bound (bounds.py). The search always expands the
+position with the highest bound, and ends when its best plan reaches that bound (best_first.py). It runs
+with a small limit on its width first, and again with larger limits until it has a proof (batch.py).
+
+Several plans may have the best score. The solver returns one that follows the player's plan, `near`, for
+as long as possible. Keeping more of the player's steps never raises the best score, so a binary search
+finds that length.
 """
 
 from collections.abc import Generator, Iterator, Sequence
@@ -28,7 +34,7 @@ def search(request: Request[Geodes]) -> Iterator[Progress]:
 
 
 def solve_batch(instances: Sequence[Geodes]) -> list[Progress]:
-    """One narrow pass over each run of blueprints of one length, which share their tables."""
+    """Run only the narrowest pass. Neighbouring instances with equal minutes are solved together."""
     found: list[Progress] = []
     for minutes, run in groupby(instances, lambda instance: instance.minutes):
         batch = Batch([instance.blueprint for instance in run], minutes)
@@ -39,7 +45,7 @@ def solve_batch(instances: Sequence[Geodes]) -> list[Progress]:
 
 
 def _best_after(instance: Geodes, keep: Plan, at_least: int) -> Generator[Progress, None, int | None]:
-    """Yields ever better plans of at least that score. Returns the best score if it is proven."""
+    """Yield better and better plans that score `at_least` or more. Returns the best score, if proven."""
     batch = Batch([instance.blueprint], instance.minutes, state_after(instance, keep), at_least)
     reported = at_least - 1
     for _slice in batch.run():
@@ -58,7 +64,7 @@ def _follow_near(request: Request[Geodes], best: int) -> Iterator[Progress]:
     while too_long - followed > 1:
         length = (followed + too_long) // 2
         for progress in _best_after(request.instance, near[:length], best):
-            yield replace(progress, bound=None)  # its bound holds only for the longer start
+            yield replace(progress, bound=None)  # that bound holds only if these steps are kept
             if progress.plan is not None:
                 followed = length
                 break

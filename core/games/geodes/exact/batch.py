@@ -1,4 +1,8 @@
-"""The exact search for any number of blueprints at once, in passes of growing width."""
+"""The exact search for any number of blueprints at once.
+
+A pass searches each blueprint with one limit on the width. Those that are not proven go on to a wider
+pass.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -6,21 +10,23 @@ from itertools import chain
 import numpy as np
 
 from core.games.geodes.exact.best_first import MAX_SCORE, Tasks, advance, empty_tree
-from core.games.geodes.exact.bounds import Table, empty_table
+from core.games.geodes.exact.bounds import BoundTable, empty_table
 from core.games.geodes.instance import STEPS, Blueprint, Step
 from core.games.geodes.positions import WAIT
 from core.games.geodes.rules import START, State
 
-# The last is no limit at all, since memory runs out first.
+# The first width proves nearly every blueprint in the puzzle's ranges. The next three are each 8 times wider,
+# so the earlier passes add little to the time. The last is no limit at all, because memory runs out first.
 WIDTHS = (1 << 7, 1 << 10, 1 << 13, 1 << 16, 1 << 24)
 STEP_BY_INDEX = np.array(STEPS, object)
 
 
 class Batch:
-    """Blueprints of one length. Iterate over `run()`, and read the answers at any time.
+    """Blueprints with the same number of minutes. Iterate over `run()`, and read the answers at any time.
 
-    `scores[i]` is the score of `plans()[i]`. It is proven once it equals `bounds[i]`. Plans that score
-    under `at_least` are not looked for, so a lower score only says that there is no plan yet.
+    `scores[i]` is the score of `plans()[i]`. It is proven once it equals `bounds[i]`. The search ignores
+    plans that score less than `at_least`, so a lower number in `scores` only means that no plan has been
+    found yet.
     """
 
     def __init__(
@@ -43,7 +49,7 @@ class Batch:
     def run(self, widths: Sequence[int] = WIDTHS) -> Iterator[None]:
         """Yields after each slice, and ends when all are proven or the widest pass is over."""
         costs = Blueprint(*self._tasks.costs.T)
-        # Neighbours with the same prices share their tables.
+        # A bound table depends only on the geode robot's price. In this order, it is refilled less often.
         order = np.lexsort((costs.geode_ore, costs.geode_obsidian))
         highest_price = int(np.max(costs.geode_ore + costs.geode_obsidian, initial=1))
         tables = empty_table(self.minutes, highest_price), empty_table(self.minutes, highest_price)
@@ -55,14 +61,14 @@ class Batch:
 
     @property
     def proven(self) -> int:
-        """How many are."""
+        """How many blueprints have a proven best score."""
         return int(np.count_nonzero(self.scores == self.bounds))
 
     def plans(self) -> list[list[Step]]:
-        """Each has one step for each minute from the start."""
+        """The best plan so far for each blueprint, with one step for each minute after the start."""
         return STEP_BY_INDEX.take(self._tasks.plans).tolist()
 
-    def _pass(self, order: np.ndarray, width: int, tables: tuple[Table, Table]) -> Iterator[None]:
+    def _pass(self, order: np.ndarray, width: int, tables: tuple[BoundTable, BoundTable]) -> Iterator[None]:
         tree = empty_tree(self.minutes, width)
         over = False
         while not over:

@@ -1,16 +1,19 @@
-"""Upper bounds on a position's score, from games that are easier than the real one.
+"""Upper bounds on a position's score, from two relaxations: games that are easier than the real one.
 
-The one-mineral game. Each minute, build either a free gatherer or a geode robot, which has a price
-in the one mineral. It is solved exactly in a Table, and relaxes the real game in two ways: with
-obsidian as the mineral, and with ore and obsidian pooled.
+The one-mineral game has a single mineral. Each minute you build either a gatherer, which is free, or a
+geode robot, which has a price in that mineral. Dynamic programming solves this game exactly, in a
+BoundTable. It relaxes the real game in two ways. In the obsidian table, the mineral is obsidian and ore is
+free. In the pooled table, ore and obsidian count as the same mineral.
 
-The unshared game. Every kind of robot pays from its own copy of the stock, so all can be built as
-early as possible, and in the same minute. No real plan has its nth robot of any kind sooner. To the
-other kinds, an ore robot yields nothing until it has earned back its own cost.
+In the unshared game, each kind of robot pays from its own copy of the stock, and several kinds can be
+built in one minute. So every robot is built as early as possible, and no real plan has its nth robot of
+any kind sooner. One rule makes this bound tighter: a new ore robot adds no ore to the other kinds' copies
+until it has earned back its cost.
 
-Play the unshared game up to any minute and read the rest from the obsidian table: that is a bound
-too. A real plan may by then have fewer geode robots and so more obsidian, but each price that it
-has saved buys at most one more geode robot, and a later one.
+The two can be combined. Play the unshared game up to any minute, and read the rest from the obsidian
+table. At that minute a real plan may have more obsidian, because it has built fewer geode robots. But the
+obsidian saved on one geode robot buys at most one geode robot, and at a later minute. So the result is
+still an upper bound.
 """
 
 from typing import NamedTuple
@@ -22,21 +25,26 @@ from core.games.geodes.instance import MAX_MINUTES, Blueprint
 from core.games.geodes.positions import Position
 
 
-class Table(NamedTuple):
-    """The geodes still to be won in the one-mineral game, for every position that a game can reach."""
+class BoundTable(NamedTuple):
+    """The most geodes still to be gained in the one-mineral game, for every position that can be reached.
 
-    geodes: np.ndarray  # int16: rows by stock, from 0 to gatherers × minutes passed, end to end
-    row_starts: np.ndarray  # int32 [minutes left, gatherers]
+    There is one row for each number of minutes left and of gatherers. It has one entry for each stock,
+    from 0 to gatherers × minutes passed.
+    """
+
+    geodes: np.ndarray  # int16[entry]: all the rows, one after another
+    row_starts: np.ndarray  # int32[minutes left, gatherers]: where the row starts in `geodes`
 
 
-def empty_table(minutes: int, highest_price: int) -> Table:
+def empty_table(minutes: int, highest_price: int) -> BoundTable:
     rows = min(highest_price, minutes + 1) + 1
+    # An average row has half the gatherers and half the minutes passed, hence the division by 4.
     size = (minutes + 1) * rows * (minutes * rows // 4 + 2)
-    return Table(np.empty(size, np.int16), np.empty((minutes + 1, rows), np.int32))
+    return BoundTable(np.empty(size, np.int16), np.empty((minutes + 1, rows), np.int32))
 
 
 @kernel
-def fill_table(table: Table, price: int) -> int:
+def fill_table(table: BoundTable, price: int) -> int:
     """Solve the one-mineral game backwards from its last minute. Returns the table's size."""
     minutes = len(table.row_starts) - 1
     size = 0
@@ -55,14 +63,14 @@ def fill_table(table: Table, price: int) -> int:
 
 @inlined
 def _fill_steady_row(row: np.ndarray, price: int, left: int) -> None:
-    """With as many gatherers as the price, a geode robot follows in every minute once one is paid for."""
+    """With as many gatherers as the price, a geode robot is built in every minute after the first one."""
     for stock in range(len(row)):
         building = left if stock >= price else max(0, left - 1)
         row[stock] = building * (building - 1) // 2
 
 
 @inlined
-def _fill_row(row: np.ndarray, table: Table, price: int, left: int, gatherers: int) -> None:
+def _fill_row(row: np.ndarray, table: BoundTable, price: int, left: int, gatherers: int) -> None:
     after_gatherer = table.geodes[table.row_starts[left - 1, gatherers + 1] + gatherers :]
     after_geode_robot = table.geodes[table.row_starts[left - 1, gatherers] + gatherers :]
     for stock in range(len(row)):
@@ -73,35 +81,39 @@ def _fill_row(row: np.ndarray, table: Table, price: int, left: int, gatherers: i
 
 
 @inlined
-def _look_up(table: Table, price: int, left: int, gatherers: int, stock: int) -> int:
-    """Gatherers beyond the price add nothing, and nor does the stock that they have gathered."""
+def _look_up(table: BoundTable, price: int, left: int, gatherers: int, stock: int) -> int:
+    """More gatherers than the price add nothing, so they and their extra stock are not counted."""
     gatherers = min(gatherers, price)
     passed = len(table.row_starts) - 1 - left
     return table.geodes[table.row_starts[left, gatherers] + min(stock, gatherers * passed)]
 
 
 @inlined
-def pooled_bound(pooled_table: Table, costs: Blueprint, now: Position) -> int:
+def pooled_bound(pooled_table: BoundTable, costs: Blueprint, now: Position) -> int:
     price = costs.geode_ore + costs.geode_obsidian
     gatherers = now.ore_robots + now.obsidian_robots
     return now.geodes + _look_up(pooled_table, price, now.minutes_left, gatherers, now.ore + now.obsidian)
 
 
 @inlined
-def unshared_bound(obsidian_table: Table, costs: Blueprint, now: Position, bound: int, hasty: bool) -> int:
-    """Tighten a bound, reading the table before each geode robot, which is where it is lowest.
+def unshared_bound(
+    obsidian_table: BoundTable, costs: Blueprint, now: Position, bound: int, stop_early: bool
+) -> int:
+    """Lower `bound` by playing the unshared game.
 
-    A hasty bound stops once ore no longer holds geode robots back, after which it seldom falls much.
+    The obsidian table is read just before each geode robot, because the combined bound is lowest there.
+    With `stop_early`, the game stops once there is enough ore for a geode robot in every minute. The bound
+    seldom falls much after that.
     """
     minutes_left, ore_robots, clay_robots, obsidian_robots, ore, clay, obsidian, geodes = now
     ore_for_ore = ore_for_clay = ore_for_obsidian = ore_for_geode = ore
-    repaid_robots = ore_robots
+    repaid_robots = ore_robots  # the ore robots that have earned back their cost
     repaying = 0  # bit n: an ore robot has n more minutes to go before it has earned back its cost
     for left in range(minutes_left, 1, -1):
         if (ore_for_geode >= costs.geode_ore) & (obsidian >= costs.geode_obsidian):
             rest = _look_up(obsidian_table, costs.geode_obsidian, left, obsidian_robots, obsidian)
             bound = min(bound, geodes + rest)
-            if hasty and repaid_robots >= costs.geode_ore:
+            if stop_early and repaid_robots >= costs.geode_ore:
                 return bound
             ore_for_geode -= costs.geode_ore
             obsidian -= costs.geode_obsidian

@@ -1,13 +1,18 @@
-"""The textbook method: grow every surviving plan by each legal step, one minute at a time.
+"""The textbook method: breadth-first search with pruning, one minute at a time.
 
-Equal states are not merged. Five rules thin the plans out (see Settings). Some best plan builds each
-robot as soon as it can, builds none beyond what can be spent, and never idles with a geode robot
-paid for, so rules 1 to 3 keep it; rule 5 drops only plans that cannot catch up. Rule 4 looks at
-stock and not at robots, and can lose the optimum, so a run that uses it gives no bound.
+A level holds the plans that have survived up to one minute. Each of them is extended by every legal step
+to make the next level. Plans that reach the same state are not merged. Five rules prune the plans (see
+Settings).
 
-An iteration is a minute, and the seed plays no part. There is one Frame for each minute: its `plan`
-is a surviving plan with the most sure geodes, its `figures` are named below, and its `detail` is a
-list that counts the surviving plans by the geodes they hold, from 0 up.
+Rules 1 to 3 are safe. At least one best plan builds each robot as soon as it can, builds no robot whose
+mineral cannot be spent, and never waits when it could pay for a geode robot. Rule 5 is safe because it
+drops only plans that cannot catch up. Rule 4 looks at the stock and not at the robots, so it can lose the
+optimum. A run that uses it gives no bound.
+
+An iteration is one minute, and the seed is not used. A plan's sure geodes are its score if it waits from
+now on. There is one Frame for each minute. Its `plan` is a surviving plan with the most sure geodes. Its
+`figures` are SURVIVING_PLANS and SURE_GEODES. Its `detail` is a list that counts the surviving plans by
+the geodes that they hold, from 0 up.
 """
 
 from collections.abc import Generator, Iterator
@@ -19,12 +24,12 @@ from pydantic import Field, StrictBool
 from core.contract.schema import Model
 from core.contract.search import Frame, Progress, Request, log
 from core.games.geodes.instance import KINDS, STEPS, Geodes, Step
-from core.games.geodes.levels.growth import PLAN, Pruning, Sieve, first_level, grow, sift
+from core.games.geodes.levels.growth import PLAN, LevelSummary, Pruning, first_level, grow, prune_by_bound
 from core.games.geodes.rules import state_after
 from core.i18n import N_, _
 
-MAX_PLANS = 360_000_000 // PLAN.itemsize  # over all minutes together
-SLICE_PLANS = 1 << 16
+MAX_PLANS = 360_000_000 // PLAN.itemsize  # over all minutes together, so that a run takes at most 360 MB
+SLICE_PLANS = 1 << 16  # plans handled before the search yields, so that it can be stopped promptly
 SURVIVING_PLANS = N_("Surviving plans")
 SURE_GEODES = N_("Sure geodes")
 
@@ -68,32 +73,32 @@ def search(request: Request[Geodes]) -> Iterator[Progress]:
     log.info("Growing plans from minute %d to %d", kept, instance.minutes)
     for minute in range(kept + 1, instance.minutes + 1)[: request.iterations]:
         left = instance.minutes - minute
-        sieve = yield from _add_level(levels, pruning, left)
-        if sieve is None:
+        summary = yield from _add_level(levels, pruning, left)
+        if summary is None:
             note = _("In minute {minute} the plans outgrew the memory limit.", minute=minute)
             yield Progress(note=note)
             return
         survivors = len(levels[-1])
         log.debug("Minute %d: %d plans survive", minute, survivors)
-        plan = [*request.keep, *_steps_to(levels, sieve.leader)] if survivors else list(request.keep)
-        figures = {SURVIVING_PLANS: survivors, SURE_GEODES: sieve.most_sure}
-        by_geodes = np.trim_zeros(sieve.by_geodes, "b").tolist()
+        plan = [*request.keep, *_steps_to(levels, summary.best_index)] if survivors else list(request.keep)
+        figures = {SURVIVING_PLANS: survivors, SURE_GEODES: summary.most_sure}
+        by_geodes = np.trim_zeros(summary.by_geodes, "b").tolist()
         yield Progress(
-            plan=plan + ["wait"] * left if survivors and sieve.most_sure > best else None,
-            bound=None if request.settings.deadlines else sieve.most_sure + left * (left - 1) // 2,
+            plan=plan + ["wait"] * left if survivors and summary.most_sure > best else None,
+            bound=None if request.settings.deadlines else summary.most_sure + left * (left - 1) // 2,
             frame=Frame(minute, plan, figures, by_geodes) if request.tracing else None,
             note=None if survivors else _("No plan survived minute {minute}.", minute=minute),
         )
         if not survivors:
             return
-        best = max(best, sieve.most_sure)
+        best = max(best, summary.most_sure)
     if kept == instance.minutes and not request.settings.deadlines:
         yield Progress(bound=int(levels[0]["stock"][0, -1]))
 
 
 def _add_level(
     levels: list[np.ndarray], pruning: Pruning, left: int
-) -> Generator[Progress, None, Sieve | None]:
+) -> Generator[Progress, None, LevelSummary | None]:
     """Append the next minute's surviving plans, or return None if there is no room for them."""
     parents = levels[-1]
     plans = np.empty(min(len(STEPS) * len(parents), MAX_PLANS - sum(map(len, levels))), PLAN)
@@ -104,13 +109,13 @@ def _add_level(
             return None
         grown, most_sure = grow(parents, first, last, plans, grown, most_sure, pruning, left)
         yield Progress()
-    sieve = Sieve(most_sure, 0, 0, np.zeros(most_sure + 1, np.int64))
+    summary = LevelSummary(most_sure, 0, 0, np.zeros(most_sure + 1, np.int64))
     for first in range(0, grown, SLICE_PLANS):
-        sieve = sift(plans, first, min(first + SLICE_PLANS, grown), sieve, pruning, left)
+        summary = prune_by_bound(plans, first, min(first + SLICE_PLANS, grown), summary, pruning, left)
         yield Progress()
-    plans.resize(sieve.survivors, refcheck=False)  # gives the spare memory back without a copy
+    plans.resize(summary.survivors, refcheck=False)  # gives the spare memory back without a copy
     levels.append(plans)
-    return sieve
+    return summary
 
 
 def _steps_to(levels: list[np.ndarray], index: int) -> list[Step]:
@@ -126,10 +131,10 @@ def _pruning(instance: Geodes, settings: Settings) -> Pruning:
     geode_deadline = 1
     obsidian_deadline = geode_deadline + _minutes_to_gather(instance.costs.geode.obsidian)
     clay_deadline = obsidian_deadline + _minutes_to_gather(instance.costs.obsidian.clay)
-    last_calls = np.array([-1, clay_deadline, obsidian_deadline, geode_deadline], np.int64)
-    return Pruning(prices, prices.max(axis=0), last_calls, **settings.model_dump())
+    deadline_minutes = np.array([-1, clay_deadline, obsidian_deadline, geode_deadline], np.int64)
+    return Pruning(prices, prices.max(axis=0), deadline_minutes, **settings.model_dump())
 
 
 def _minutes_to_gather(amount: int) -> int:
-    """With a new robot every minute."""
+    """With a new robot every minute, t minutes gather t(t − 1)/2. This solves that for t."""
     return ceil(sqrt(2 * amount + 0.25) + 0.5)
