@@ -14,7 +14,7 @@ from benchmarks.measure import Options, Row, duration, timed
 from benchmarks.peers import management_cpsat, management_didppy
 from core.contract.errors import IllegalStep
 from core.games.management import rules
-from core.games.management.exact import shelf
+from core.games.management.exact import table_cache
 from core.games.management.instance import WAIT, Management
 from core.games.management.presets import CLASSIC, deal
 from core.solving.review import review
@@ -41,24 +41,26 @@ def run(options: Options) -> Iterator[Row]:
     yield from _too_large(options)
 
 
-def _cold(work: Callable[[Management], Any], figures: dict[str, Any], repeats: int = 3) -> tuple[float, Any]:
+def _timed_without_cache(
+    work: Callable[[Management], Any], fields: dict[str, Any], repeats: int = 3
+) -> tuple[float, Any]:
     runs = []
     for _ in range(repeats):
-        shelf.clear()
-        instance = Management.model_validate(figures)
+        table_cache.clear()
+        instance = Management.model_validate(fields)
         runs.append(timed(lambda instance=instance: work(instance)))
     return median(seconds for seconds, _result in runs), runs[0][1]
 
 
-def _prove(figures: dict[str, Any], repeats: int = 3) -> tuple[float, int]:
-    seconds, result = _cold(solve, figures, repeats)
+def _prove(fields: dict[str, Any], repeats: int = 3) -> tuple[float, int]:
+    seconds, result = _timed_without_cache(solve, fields, repeats)
     assert result.proven
     return seconds, result.score
 
 
-def _peak_megabytes(figures: dict[str, Any]) -> float:
+def _peak_megabytes(fields: dict[str, Any]) -> float:
     tracemalloc.start()
-    _prove(figures, repeats=1)
+    _prove(fields, repeats=1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 1e6
@@ -74,7 +76,7 @@ def _reference_cases() -> Row:
 def _classic(options: Options) -> Row:
     seconds, score = _prove(CLASSIC, repeats=51)
     limit = 10 if options.quick else 60
-    peer_seconds, (peer_score, proven) = _cold(
+    peer_seconds, (peer_score, proven) = _timed_without_cache(
         lambda rules: management_didppy.best_score(rules, limit), CLASSIC, 1
     )
     assert not proven or peer_score == score
@@ -85,7 +87,7 @@ def _classic(options: Options) -> Row:
 
 def _market(seeds: range, options: Options) -> Iterator[Row]:
     ours = [_prove(deal(seed).to_json()) for seed in seeds]
-    plain = [_cold(forward_programme, deal(seed).to_json(), 1) for seed in seeds]
+    plain = [_timed_without_cache(forward_programme, deal(seed).to_json(), 1) for seed in seeds]
     assert [score for _seconds, score in ours] == [score for _seconds, score in plain]
     seconds, plain_seconds = (median(seconds for seconds, _score in runs) for runs in (ours, plain))
     ratio, megabytes = plain_seconds / seconds, _peak_megabytes(deal(seeds[0]).to_json())
@@ -115,14 +117,14 @@ def _long_game(seed: int) -> Row:
     return Row("Management, 500 turns", ours, "", "about 10×, 512 MB", long <= 13 * short and megabytes < 512)
 
 
-def _review(work: str, seeds: range, ceiling: int | None, solves: int) -> Row:
+def _review(work: str, seeds: range, max_wealth: int | None, solves: int) -> Row:
     times, ratios = [], []
     for seed in seeds:
-        figures, plan = deal(seed).to_json(), _attempt(deal(seed), Random(seed), ceiling)
-        seconds, graded = _cold(lambda instance, plan=plan: review(instance, plan), figures)
+        fields, plan = deal(seed).to_json(), _attempt(deal(seed), Random(seed), max_wealth)
+        seconds, graded = _timed_without_cache(lambda instance, plan=plan: review(instance, plan), fields)
         assert graded.proven
         times.append(seconds)
-        ratios.append(seconds / _prove(figures)[0])
+        ratios.append(seconds / _prove(fields)[0])
     ours = f"{duration(median(times))} ({median(ratios):.1f} solves)"
     return Row(work, ours, target=f"{solves} solves", met=median(ratios) <= solves)
 
@@ -151,17 +153,17 @@ def _too_large(options: Options) -> Iterator[Row]:
 
 def _five_products(seed: int, turns: int) -> Management:
     """A deal, with another's A and B added as D and E."""
-    figures, other, names = deal(seed, turns).to_json(), deal(seed + 1, turns).to_json(), {"A": "D", "B": "E"}
+    fields, other, names = deal(seed, turns).to_json(), deal(seed + 1, turns).to_json(), {"A": "D", "B": "E"}
     for part, field in (("products", "name"), ("markets", "product"), ("cards", "product")):
-        figures[part] += [row | {field: names[row[field]]} for row in other[part] if row.get(field) in names]
-    return Management.model_validate(figures)
+        fields[part] += [row | {field: names[row[field]]} for row in other[part] if row.get(field) in names]
+    return Management.model_validate(fields)
 
 
-def _attempt(instance: Management, random: Random, ceiling: int | None) -> list[Any]:
+def _attempt(instance: Management, random: Random, max_wealth: int | None) -> list[Any]:
     """A careless player's game: hire once, then sell if possible and otherwise buy, all at random."""
     state, plan = rules.start(instance), []
     while state.turn < instance.turns:
-        for step in _impulses(instance, state, random, ceiling):
+        for step in _steps_to_try(instance, state, random, max_wealth):
             with suppress(IllegalStep):
                 state = rules.play(instance, state, step).after
                 plan.append(step)
@@ -169,7 +171,9 @@ def _attempt(instance: Management, random: Random, ceiling: int | None) -> list[
     return plan
 
 
-def _impulses(instance: Management, state: rules.State, random: Random, ceiling: int | None) -> Iterator[Any]:
+def _steps_to_try(
+    instance: Management, state: rules.State, random: Random, max_wealth: int | None
+) -> Iterator[Any]:
     amounts = range(rules.power(instance, state.staff), 0, -1)
     if not amounts:
         yield {"do": "hire", "part_time": random.randint(0, 3), "full_time": random.randint(3, 9)}
@@ -177,8 +181,8 @@ def _impulses(instance: Management, state: rules.State, random: Random, ceiling:
     wealth = state.cash + sum(held * cost for held, cost in zip(state.stock, costs.values(), strict=True))
     for market in random.sample(instance.markets, len(instance.markets)):
         sale = {"do": "sell", "product": market.product, "region": market.region}
-        if ceiling and wealth > ceiling:
-            sale["ask"] = max(1, costs[market.product] * ceiling // wealth)
+        if max_wealth and wealth > max_wealth:
+            sale["ask"] = max(1, costs[market.product] * max_wealth // wealth)
         yield from (sale | {"units": units} for units in amounts)
     product = random.choice(instance.products).name
     yield from ({"do": "buy", "units": units, "product": product} for units in amounts)

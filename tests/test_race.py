@@ -8,7 +8,7 @@ import pytest
 from core.contract.errors import InvalidInput
 from core.contract.search import TRACE, Frame, log
 from core.games import NAMES, game_named, instance_from
-from core.games.management.exact import shelf
+from core.games.management.exact import table_cache
 from core.play.moves import Move
 from core.solving.race import MAX_SECONDS, MAX_SEEDS, Lane, Race, Spread
 from core.solving.solve import Result
@@ -62,11 +62,11 @@ def test_a_race_of_heuristics_proves_nothing():
 
 
 def test_no_run_profits_from_an_earlier_ones_tables():
-    shelf.clear()
+    table_cache.clear()
     race, held = Race(game_named("management").new("lesson"), [Lane("exact")], 10, range(1)), []
     for _ in range(2):
         race.run(go_on)
-        held.append(shelf.held_bytes())
+        held.append(table_cache.held_bytes())
     assert held[1] == 2 * held[0] > 0
 
 

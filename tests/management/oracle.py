@@ -36,9 +36,9 @@ def forward_programme(instance, keep=()):
         [(each.cost, storage if each.supply is None else each.supply) for each in instance.products]
     )
     for day in instance.calendar[start.turn :]:
-        takings = _takings(instance, day, min(storage, instance.full_power))
+        revenue = _revenue(instance, day, min(storage, instance.full_power))
         cards = (day.closed, day.fee, np.array(day.spoil))
-        cash = _play_turn(cash, cards, places, storage, roles, products, research.cost, takings)
+        cash = _play_turn(cash, cards, places, storage, roles, products, research.cost, revenue)
     richest = cash.max(axis=(2, 3))
     return max(
         int(richest[staff]) - rules.settlement(instance, rules.Staff(*staff))
@@ -46,38 +46,38 @@ def forward_programme(instance, keep=()):
     )
 
 
-def _takings(instance, day, most):
-    """takings[product, chips, units]: the most money for selling just so many, by any ask and flyers."""
+def _revenue(instance, day, most):
+    """revenue[product, chips, units]: the most money for selling that many, with any ask and flyers."""
     research, flyers = instance.research or NO_AID, instance.flyers or NO_AID
-    takings = np.full((len(instance.products), research.max + 1, most + 1), NOTHING)
+    revenue = np.full((len(instance.products), research.max + 1, most + 1), NOTHING)
     for market, demand in zip(instance.markets, day.demand, strict=True):
         _try_every_ask(
-            takings[instance.product_index[market.product]],
+            revenue[instance.product_index[market.product]],
             demand.price,
             2**40 if demand.volume is None else demand.volume,
             np.array(demand.rivals, np.int64).reshape(-1, 2),
             research.edge,
             (flyers.cost, flyers.max, flyers.edge),
         )
-    return takings
+    return revenue
 
 
 @kernel
-def _try_every_ask(takings, price, volume, rivals, chip_edge, flyer_terms):
-    flyer_cost, most_flyers, flyer_edge = flyer_terms
-    for chips in range(len(takings)):
+def _try_every_ask(revenue, price, volume, rivals, chip_edge, flyer_rules):
+    flyer_cost, most_flyers, flyer_edge = flyer_rules
+    for chips in range(len(revenue)):
         for flyers in range(most_flyers + 1):
             for ask in range(1, price + 1):
                 left = volume
                 for bid, units in rivals:
                     if bid < ask - chips * chip_edge - flyers * flyer_edge:
                         left -= units
-                for units in range(1, min(left + 1, takings.shape[1])):
-                    takings[chips, units] = max(takings[chips, units], units * ask - flyers * flyer_cost)
+                for units in range(1, min(left + 1, revenue.shape[1])):
+                    revenue[chips, units] = max(revenue[chips, units], units * ask - flyers * flyer_cost)
 
 
 @kernel
-def _play_turn(before, cards, places, storage, roles, products, chip_cost, takings):
+def _play_turn(before, cards, places, storage, roles, products, chip_cost, revenue):
     closed, fee, spoil = cards
     after, stock = np.full_like(before, NOTHING), np.zeros_like(spoil)
     most_part, most_full, most_chips = before.shape[0] - 1, before.shape[1] - 1, before.shape[2] - 1
@@ -108,7 +108,7 @@ def _play_turn(before, cards, places, storage, roles, products, chip_cost, takin
                     if left >= 0:
                         same[bought] = max(same[bought], left)
                 for units in range(1, min(power, stock[product]) + 1):
-                    money, sold = takings[product, chips, units], code - units * places[product]
+                    money, sold = revenue[product, chips, units], code - units * places[product]
                     if money != NOTHING:
                         same[sold] = max(same[sold], cash + money)
     return after

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from core.contract.search import Request
 from core.games.management import exact, rules
-from core.games.management.exact import layout, outlook, prices, shelf, table
-from core.games.management.exact.beam import Effort
-from core.games.management.exact.best_first import Try
+from core.games.management.exact import gain_bound, gain_table, lagrangian, layout, table_cache
+from core.games.management.exact.a_star import AStarLimits
+from core.games.management.exact.beam import BeamLimits
 from core.games.management.instance import MAX_AIDS, MAX_MONEY, MAX_UNITS, WAIT, Management
 from core.games.management.presets import CLASSIC, MARKET, deal
 from core.solving.solve import Budget, solve
@@ -25,34 +25,44 @@ COARSE = [
     (layout, "MAX_CHIP_BANDS", 2),
     (layout, "RUN_ENTRIES", 12),
     (layout, "BLOCK_LINKS", 5),
-    (outlook, "HIRE_BANDS", 2),
-    (prices, "MAX_POWER_BANDS", 3),
-    (prices, "MAX_CHIP_BANDS", 2),
+    (gain_bound, "HIRE_BANDS", 2),
+    (lagrangian, "MAX_POWER_BANDS", 3),
+    (lagrangian, "MAX_CHIP_BANDS", 2),
 ]
-NO_TABLE = [(layout, "MAX_ENTRIES", 0), (prices, "MAX_ROUNDS", 20)]
-CRAMPED = [(exact, "PROVING", (Try(1, 8, 2), Try(1, 16, 1))), (exact, "SKETCHING", (Effort(2, 1, lots=1),))]
+NO_TABLE = [(layout, "MAX_ENTRIES", 0), (lagrangian, "MAX_ROUNDS", 20)]
+SMALL_SEARCHES = [
+    (
+        exact,
+        "A_STAR_ONLY",
+        (
+            AStarLimits(gap_share=1, capacity=8, max_amounts=2),
+            AStarLimits(gap_share=1, capacity=16, max_amounts=1),
+        ),
+    ),
+    (exact, "QUICK", (BeamLimits(width=2, max_amounts=1, stock_in_trades=1),)),
+]
 LIMITS = {
     "as they are": [],
     "a coarse table": COARSE,
-    "a shallow table": [(table, "_unit", lambda terms, shape: 5)],
-    "a cramped A*": CRAMPED,
-    "prices": NO_TABLE,
-    "coarse prices": NO_TABLE + COARSE + CRAMPED,
+    "a table with a unit of 5": [(gain_table, "_unit", lambda arrays, shape: 5)],
+    "small searches": SMALL_SEARCHES,
+    "the Lagrangian bound": NO_TABLE,
+    "a coarse Lagrangian bound": NO_TABLE + COARSE + SMALL_SEARCHES,
 }
 
 
 @contextmanager
 def limited(limits):
-    shelf.clear()
+    table_cache.clear()
     with pytest.MonkeyPatch.context() as patch:
         for limit in limits:
             patch.setattr(*limit)
         yield
-    shelf.clear()
+    table_cache.clear()
 
 
-def edited(figures, **changes):
-    return Management.model_validate(figures | changes)
+def edited(fields, **changes):
+    return Management.model_validate(fields | changes)
 
 
 def after_slices(instance, slices):
@@ -65,8 +75,8 @@ def buy(units):
     return {"do": "buy", "units": units, "product": "C"}
 
 
-def sell(units, **terms):
-    return {"do": "sell", "units": units, "product": "C", "region": "Home", **terms}
+def sell(units, **more):
+    return {"do": "sell", "units": units, "product": "C", "region": "Home", **more}
 
 
 def hire(part_time, full_time):
@@ -108,11 +118,11 @@ def test_every_path_proves_a_short_deal(limits):
     assert result.score == result.bound == forward_programme(instance)
 
 
-@pytest.mark.parametrize("limits", ["a coarse table", "prices"])
+@pytest.mark.parametrize("limits", ["a coarse table", "the Lagrangian bound"])
 def test_a_search_that_runs_out_of_memory_says_so_and_keeps_a_true_bound(limits):
     case = next(case for case in cases("management") if case["name"] == "market-funds-60")
-    narrow = [(exact, "WIDENING", (Effort(64, 64, capacity=500),))]
-    with limited(LIMITS[limits] + CRAMPED + narrow):
+    narrow = [(exact, "THOROUGH", (BeamLimits(width=64, max_amounts=64, capacity=500),))]
+    with limited(LIMITS[limits] + SMALL_SEARCHES + narrow):
         result = solve(Management.model_validate(case["instance"]))
     assert 60 < result.score <= case["best"] < result.bound
     assert "too many positions" in result.note
@@ -128,7 +138,7 @@ def test_money_in_millions_changes_nothing_but_the_scale():
     assert result.score == result.bound == 2256 * 10**6
 
 
-def test_a_pile_of_stock_that_no_best_plan_would_hold():
+def test_a_start_with_more_stock_than_a_best_plan_would_hold():
     instance = edited(CLASSIC, funds=5000, turns=20)
     keep = [hire(3, 9), *[buy(21)] * 8]
     result = solve(instance, keep)
@@ -173,21 +183,21 @@ def test_an_illegal_plan_to_follow_does_no_harm():
 
 
 def test_following_hints_reaches_the_best_score_from_one_table():
-    shelf.clear()
+    table_cache.clear()
     instance, plan = deal(4, turns=15), [hire(1, 2)]
-    best, held = solve(instance, plan).score, shelf.held_bytes()
+    best, held = solve(instance, plan).score, table_cache.held_bytes()
     while len(plan) < instance.turns:
         plan.append(solve(deal(4, turns=15), plan).plan[len(plan)])
     assert rules.score(instance, rules.state_after(instance, plan)) == best
-    assert shelf.held_bytes() == held
+    assert table_cache.held_bytes() == held
 
 
-def test_threads_share_a_shelf_that_stays_within_its_bytes():
+def test_threads_share_a_table_cache_that_stays_within_its_bytes():
     instances = [deal(seed, turns=8) for seed in range(4)]
     expected = [solve(instance).score for instance in instances]
-    with limited([(shelf, "MAX_BYTES", 15 * 10**6)]), ThreadPoolExecutor(4) as pool:
+    with limited([(table_cache, "MAX_BYTES", 15 * 10**6)]), ThreadPoolExecutor(4) as pool:
         results = list(pool.map(solve, [instance for instance in instances for _ in range(3)]))
-        assert 0 < shelf.held_bytes() <= shelf.MAX_BYTES
+        assert 0 < table_cache.held_bytes() <= table_cache.MAX_BYTES
     assert [result.score for result in results[::3]] == expected
     assert all(result.proven for result in results)
 
@@ -195,7 +205,7 @@ def test_threads_share_a_shelf_that_stays_within_its_bytes():
 def test_a_table_left_half_filled_is_finished_by_the_next_solve():
     instance = deal(8)
     expected = solve(instance).score
-    shelf.clear()
+    table_cache.clear()
     assert not any(progress.plan for progress in islice(exact.search(Request(instance)), 6))
     assert solve(instance).score == expected
 

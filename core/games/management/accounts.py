@@ -1,4 +1,8 @@
-"""The Management Game's MQ accounting: PQ = VQ + MQ, and MQ = F + G."""
+"""The Management Game's MQ accounting.
+
+Sales (PQ) are the variable cost (VQ) plus the margin (MQ). The margin is the fixed cost (F) plus the
+profit (G).
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +14,7 @@ from core.i18n import N_
 
 
 class FixedCosts(NamedTuple):
-    """The parts of F. Stock that never sold is not the variable cost of any sale, so it is written off."""
+    """The parts of F. Stock that never sold belongs to no sale, so its cost is counted here."""
 
     hiring: int
     settlement: int
@@ -55,7 +59,7 @@ class Accounts(NamedTuple):
 
 
 def accounts(instance: Management, plan: Sequence[Step]) -> Accounts:
-    """The books at the end of the game. As in the score, turns after the plan's end are waits."""
+    """The accounts at the end of the game. As in the score, turns after the plan's end are waits."""
     turns = rules.played_out(instance, plan)
     sales, end = [turn.sale for turn in turns if turn.sale], turns[-1].after
     return Accounts(

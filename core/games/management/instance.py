@@ -147,13 +147,17 @@ class Management(Instance):
         by_turn: list[list[Card]] = [[] for _turn in range(self.turns)]
         for card in self.cards:
             by_turn[card.turn - 1].append(card)
-        plain = tuple(Demand(market.price, market.volume, ()) for market in self.markets)
-        quiet = self._add_up((), plain)
-        return tuple([self._add_up(cards, plain) if cards else quiet for cards in by_turn])
+        usual_demand = tuple(Demand(market.price, market.volume, ()) for market in self.markets)
+        without_cards = self._add_up((), usual_demand)
+        return tuple([self._add_up(cards, usual_demand) if cards else without_cards for cards in by_turn])
 
     @cached_property
     def margin_bound(self) -> int:
-        """No plan's sales earn more over cost: the best market, unopposed, on each turn from the third."""
+        """An upper bound on what any plan's sales earn above their cost.
+
+        It supposes a sale in the best market, with no rivals, on every turn from the third. A company must
+        hire and buy before it can sell.
+        """
         most, costs = self.most_units, [self.cost_of(market.product) for market in self.markets]
         return sum(
             count
@@ -185,14 +189,14 @@ class Management(Instance):
         return self.model_dump(mode="json", exclude_defaults=True)
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
-        """pydantic would hand the copy our cached look-ups, which an update can make wrong."""
+        """pydantic copies the cached properties too. An update can make them wrong, so they are removed."""
         copy = super().model_copy(update=update, deep=deep)
         for cached in copy.__dict__.keys() - type(self).model_fields.keys():
             del copy.__dict__[cached]
         return copy
 
-    def _add_up(self, cards: Iterable[Card], plain: tuple[Demand, ...]) -> Day:
-        closed, fee, spoil, demand = False, 0, [0] * len(self.products), list(plain)
+    def _add_up(self, cards: Iterable[Card], usual_demand: tuple[Demand, ...]) -> Day:
+        closed, fee, spoil, demand = False, 0, [0] * len(self.products), list(usual_demand)
         changes: dict[str, int] = {}
         rivals: dict[int, list[Rival]] = {}
         for card in cards:
@@ -271,7 +275,7 @@ def _refuse_repeats(field: str, keys: list[Hashable]) -> None:
             raise InvalidInput(f"{field}[{index}]: " + _("{name} is listed twice", name=quoted(key)))
 
 
-# A step's amounts are judged by the referee; the schema only keeps them fit to print.
+# The referee judges a step's amounts. The schema only keeps them short enough to print.
 Amount = Annotated[Whole, Field(ge=-(10**18), le=10**18)]
 
 

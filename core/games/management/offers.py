@@ -1,8 +1,9 @@
-"""What the coming turn offers: a tap's wish filled in with the most that is legal, and what it would do.
+"""What a player can do on the coming turn, and what each choice would lead to.
 
-A wish is a step whose amounts may be left out or be "most", such as {"do": "buy", "product": "A"} or
-{"do": "hire", "full_time": "most"}. Where nothing is legal, the least is tried, so that the reason
-comes from the referee. Every `state` here is from before the coming turn's cards.
+A tap sends a wish: a step whose amounts may be left out or be "most". Two examples are
+{"do": "buy", "product": "A"} and {"do": "hire", "full_time": "most"}. This module fills in the largest
+legal amounts. If no amount is legal it tries the smallest, so that the referee gives the reason.
+Every `state` here is from before the coming turn's cards.
 """
 
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from core.games.management.rules import Staff, State, Turn
 from core.i18n import _
 
 MOST = "most"
+ALMOST_FREE = 0.1  # stands for a cost of 0 in a division; it is below every other cost
 
 
 class Offer(NamedTuple):
@@ -57,7 +59,7 @@ def preview(instance: Management, state: State, wish: Any) -> Turn:
     if unstated:
         ready = rules.apply_cards(instance, state)
         if step["do"] == "hire":
-            step = _fullest_hire(instance, ready, step, unstated)
+            step = _largest_hire(instance, ready, step, unstated)
         elif step["do"] == "buy":
             step["units"] = max(1, most_to_buy(instance, ready, step["product"]))
         elif step["do"] == "sell":
@@ -77,19 +79,20 @@ def most_to_sell(instance: Management, ready: State, name: str) -> int:
     return min(rules.power(instance, ready.staff), ready.stock[rules.product_named(instance, ready, name)])
 
 
-def best_lot(demand: Demand, most: int, lead: int, cost: int) -> tuple[int, int]:
-    """The (units, ask) that earn most over cost, or failing any margin bring most; (0, 0) if none sell.
+def best_units_and_ask(demand: Demand, most: int, total_edge: int, cost: int) -> tuple[int, int]:
+    """The (units, ask) with the largest margin; (0, 0) if nothing sells.
 
-    Only the full price and the asks that just match a rival can be best.
+    If no sale has a margin, it is the one that brings the most money. Only the full price, and the asks
+    that exactly match a rival's bid, can be best.
     """
-    lots, room = [(0, 0)], demand.volume
+    sales, room = [(0, 0)], demand.volume
     for bid, units in (*demand.rivals, (demand.price, 0)):
-        ask = min(demand.price, bid + lead)
+        ask = min(demand.price, bid + total_edge)
         sold = most if room is None else min(most, room)
         if ask >= 1 and sold >= 1:
-            lots.append((sold, ask))
+            sales.append((sold, ask))
         room = None if room is None else room - units
-    return max(lots, key=lambda lot: (max(0, lot[0] * (lot[1] - cost)), lot[0] * lot[1], lot[1]))
+    return max(sales, key=lambda sale: (max(0, sale[0] * (sale[1] - cost)), sale[0] * sale[1], sale[1]))
 
 
 def _unstated(wish: Any) -> list[str]:
@@ -109,11 +112,11 @@ def _affordable(cash: int, cost: int, wanted: int) -> int:
     return min(wanted, cash // cost) if cost else wanted
 
 
-def _fullest_hire(instance: Management, ready: State, step: Hire, unstated: list[str]) -> Hire:
-    """Where cash cannot cover both roles, the one with the cheaper power goes first."""
+def _largest_hire(instance: Management, ready: State, step: Hire, unstated: list[str]) -> Hire:
+    """The largest legal hire. If cash cannot pay for both roles, the cheaper power is hired first."""
     roles, new = instance.roles, list(rules.hired(step))
     order = sorted(
-        map(Staff._fields.index, unstated), key=lambda at: -roles[at].power / (roles[at].cost or 0.1)
+        map(Staff._fields.index, unstated), key=lambda at: -roles[at].power / (roles[at].cost or ALMOST_FREE)
     )
     for at in order:
         cash = ready.cash - rules.hiring_cost(instance, Staff(*new))
@@ -127,12 +130,12 @@ def _units_to_offer(instance: Management, ready: State, step: Sell) -> int:
     day = instance.calendar[ready.turn]
     demand = day.demand[rules.market_named(instance, ready, step["region"], step["product"])]
     most = most_to_sell(instance, ready, step["product"])
-    lead = rules.edge(instance, ready.chips, max(0, step.get("flyers") or 0))
+    total_edge = rules.edge(instance, ready.chips, max(0, step.get("flyers") or 0))
     if (ask := step.get("ask")) is not None:
-        return max(1, rules.units_sold(demand, most, ask - lead) or most)
+        return max(1, rules.units_sold(demand, most, ask - total_edge) or most)
     # Stock kept past the last turn is worth nothing, so then its cost no longer counts.
     cost = instance.cost_of(step["product"]) if ready.turn + 1 < instance.turns else 0
-    units, _ask = best_lot(demand, most, lead, cost)
+    units, _ask = best_units_and_ask(demand, most, total_edge, cost)
     if most and not units and demand.price >= 1 and not day.closed:
         raise rules.refusal(
             ready, _("No buyers are left for you in {region} this turn.", region=step["region"])

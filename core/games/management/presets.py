@@ -1,4 +1,4 @@
-"""The editions' figures, and how a calendar of cards is dealt."""
+"""The numbers of each edition, and how a calendar of cards is dealt."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -38,7 +38,7 @@ MARKET: Json = CLASSIC | {
     "research": {"cost": 20, "max": 3, "edge": 2},
     "flyers": {"cost": 15, "max": 2, "edge": 2},
 }
-# Hire, then buy and sell twice. The catch is that the cash which hires cannot also buy.
+# Hire, then buy and sell twice. The difficulty is that cash spent on staff cannot buy stock.
 LESSON: Json = CLASSIC | {
     "turns": 5,
     "funds": 240,
@@ -50,33 +50,38 @@ UNDERCUTS = {"A": (4, 12), "B": (2, 5), "C": (2, 4)}
 RIVAL_CHANCE = 0.7
 GENTLE_RIVAL_CHANCE = 0.3
 
+# These numbers define the Market edition. Changing one would change the deal that a seed gives.
+# One random number from 0 to 1 picks a company's card: closed (7%), a fee (5%), spoiled stock (10%) or none.
+CLOSED_BELOW, FEE_BELOW, SPOIL_BELOW = 0.07, 0.12, 0.22
+FEES = (10, 15, 30, -20)
+SPOILED_UNITS = (2, 5)
+# A is the risky product: it spoils most often, and its price moves often and far. B's price moves a little.
+SPOILED_PRODUCTS = "AAAAC"
+A_PRICE_CHANCE, A_PRICE_CHANGES = 0.45, (-16, -12, -8, 8, 12, 16)
+B_PRICE_CHANCE, B_PRICE_CHANGES = 0.15, (-1, 1, 2)
+
 
 def company_cards(random: Random, turn: int) -> Iterator[Json]:
-    """What befalls one company on a turn: at most one card."""
+    """What happens to one company on a turn: at most one card."""
     draw = random.random()
-    if draw < 0.07:
+    if draw < CLOSED_BELOW:
         yield {"turn": turn, "kind": "closed"}
-    elif draw < 0.12:
-        yield {"turn": turn, "kind": "fee", "amount": random.choice((10, 15, 30, -20))}
-    elif draw < 0.22:
+    elif draw < FEE_BELOW:
+        yield {"turn": turn, "kind": "fee", "amount": random.choice(FEES)}
+    elif draw < SPOIL_BELOW:
         yield {
             "turn": turn,
             "kind": "spoil",
-            "product": random.choice("AAAAC"),
-            "units": random.randint(2, 5),
+            "product": random.choice(SPOILED_PRODUCTS),
+            "units": random.randint(*SPOILED_UNITS),
         }
 
 
 def price_cards(random: Random, turn: int) -> Iterator[Json]:
-    if random.random() < 0.45:
-        yield {
-            "turn": turn,
-            "kind": "price",
-            "product": "A",
-            "change": random.choice((-16, -12, -8, 8, 12, 16)),
-        }
-    elif random.random() < 0.15:
-        yield {"turn": turn, "kind": "price", "product": "B", "change": random.choice((-1, 1, 2))}
+    if random.random() < A_PRICE_CHANCE:
+        yield {"turn": turn, "kind": "price", "product": "A", "change": random.choice(A_PRICE_CHANGES)}
+    elif random.random() < B_PRICE_CHANCE:
+        yield {"turn": turn, "kind": "price", "product": "B", "change": random.choice(B_PRICE_CHANGES)}
 
 
 def rival_cards(random: Random, turn: int, chance: float) -> Iterator[Json]:
@@ -105,8 +110,8 @@ def deal(seed: int, turns: int = MARKET["turns"], gentle: bool = False) -> Manag
     return Management.model_validate(MARKET | {"turns": turns, "cards": cards})
 
 
-def _fixed(title: str, difficulty: int, figures: Json) -> Preset[Management]:
-    return Preset(title, difficulty, partial(Management.model_validate, figures))
+def _fixed(title: str, difficulty: int, fields: Json) -> Preset[Management]:
+    return Preset(title, difficulty, partial(Management.model_validate, fields))
 
 
 def _dealt(title: str, difficulty: int, turns: int, gentle: bool = False) -> Preset[Management]:

@@ -1,7 +1,7 @@
-"""Why one step beats another, in words.
+"""Why one step is better than another, in words.
 
-Two steps of one kind are compared directly. Otherwise the reason is the most telling fact about the
-player's step, then what the better one would have done. Each says only what the rules bear out.
+Two steps of the same kind are compared directly. Otherwise the reason has two parts: the main weakness of
+the player's step, and what the better step would have done. Every statement is computed from the rules.
 """
 
 from typing import NamedTuple
@@ -12,12 +12,12 @@ from core.games.management.instance import NO_AID, WAIT, Buy, Hire, Management, 
 from core.games.management.rules import Sale, State, Turn
 from core.i18n import _
 
-# How many turns ahead a reason looks for a chance to sell.
+# How many turns ahead a reason looks for a sale. A much later sale would not explain this step.
 LOOK_AHEAD = 4
 
 
-class Chance(NamedTuple):
-    """A coming sale of stock in hand."""
+class FutureSale(NamedTuple):
+    """A sale of the present stock that a coming turn allows."""
 
     margin: int
     units: int
@@ -30,8 +30,8 @@ def reason(instance: Management, state: State, step: Step, better: Step) -> str:
     yours, best = rules.play(instance, state, step), rules.play(instance, state, better)
     if contrast := _contrast(instance, yours, best):
         return _("Turn {turn}: {reason}", turn=state.turn + 1, reason=contrast)
-    fault, merit = _fault(instance, state, yours, best), _merit(instance, state, best, yours)
-    return _("Turn {turn}: {yours} {better}", turn=state.turn + 1, yours=fault, better=merit)
+    weakness, advantage = _weakness(instance, state, yours, best), _advantage(instance, state, best, yours)
+    return _("Turn {turn}: {yours} {better}", turn=state.turn + 1, yours=weakness, better=advantage)
 
 
 def _contrast(instance: Management, yours: Turn, best: Turn) -> str | None:
@@ -131,15 +131,15 @@ def _contrast_sales(step: Sell, better: Sell, yours: Sale, best: Sale) -> str:
     )
 
 
-def _fault(instance: Management, state: State, yours: Turn, best: Turn) -> str:
+def _weakness(instance: Management, state: State, yours: Turn, best: Turn) -> str:
     step = yours.step
     if step["do"] == "hire":
-        return _hire_fault(instance, state, step)
+        return _hire_weakness(instance, state, step)
     if step["do"] == "buy":
-        return _purchase_fault(instance, yours.after, step, best)
+        return _purchase_weakness(instance, yours.after, step, best)
     if step["do"] == "sell":
         assert yours.sale
-        return _sale_fault(instance, state, step, yours.sale)
+        return _sale_weakness(instance, state, step, yours.sale)
     if step["do"] == "wait":
         return _("you waited.")
     if any(demand.rivals for day in instance.calendar[state.turn + 1 :] for demand in day.demand):
@@ -147,7 +147,7 @@ def _fault(instance: Management, state: State, yours: Turn, best: Turn) -> str:
     return _("you spent the turn and {cost} on research, with no rival left to beat.", cost=-yours.money)
 
 
-def _hire_fault(instance: Management, state: State, step: Hire) -> str:
+def _hire_weakness(instance: Management, state: State, step: Hire) -> str:
     facts = {"staff": recruits(step), "cost": _whole_cost(instance, step)}
     if _next_open_turn(instance, state.turn + 1) is None:
         return _("you hired {staff}, with no turn left for them to work.", **facts)
@@ -156,47 +156,49 @@ def _hire_fault(instance: Management, state: State, step: Hire) -> str:
     return _("you spent the turn hiring {staff}, who cost {cost} with the settlement.", **facts)
 
 
-def _purchase_fault(instance: Management, after: State, step: Buy, best: Turn) -> str:
-    opening = _next_open_turn(instance, after.turn)
-    if opening is None:
+def _purchase_weakness(instance: Management, after: State, step: Buy, best: Turn) -> str:
+    open_turn = _next_open_turn(instance, after.turn)
+    if open_turn is None:
         return _("you bought {units} {product}, with no turn left to sell in.", **step)
     product = instance.product_index[step["product"]]
-    spoiled = sum(day.spoil[product] for day in instance.calendar[after.turn : opening + 1])
+    spoiled = sum(day.spoil[product] for day in instance.calendar[after.turn : open_turn + 1])
     if spoiled:
         lost = min(spoiled, after.stock[product])
         return _(
             "you bought {units} {product}, and would lose {lost} before your next sale.", lost=lost, **step
         )
-    chance = _best_chance(instance, after, step["product"])
-    if chance is None:
+    future = _best_future_sale(instance, after, step["product"])
+    if future is None:
         return _("you bought {units} {product}, which no market would soon take above cost.", **step)
     if best.sale:
         return _("you bought {units} {product} while you had stock waiting to be sold.", **step)
-    other = _best_chance(instance, best.after, best.step["product"]) if best.step["do"] == "buy" else None
-    if other and other.margin > chance.margin:
+    other = (
+        _best_future_sale(instance, best.after, best.step["product"]) if best.step["do"] == "buy" else None
+    )
+    if other and other.margin > future.margin:
         return _(
             "you bought {units} {product}, whose best sale soon after makes only {margin}.",
-            margin=chance.margin,
+            margin=future.margin,
             **step,
         )
     cost = step["units"] * instance.cost_of(step["product"])
     return _("you spent the turn and {cost} on {units} {product}.", cost=cost, **step)
 
 
-def _sale_fault(instance: Management, state: State, step: Sell, sale: Sale) -> str:
+def _sale_weakness(instance: Management, state: State, step: Sell, sale: Sale) -> str:
     cost = instance.cost_of(step["product"])
     facts = {"product": step["product"], "region": step["region"], **sale._asdict()}
     if sale.sold < sale.offered:
         return _("you offered {offered} {product} in {region} at {ask}, and {sold} sold.", **facts)
-    chance = _best_chance(instance, rules.play(instance, state, WAIT).after, step["product"])
-    if chance and chance.ask > sale.ask and chance.margin > sale.money - sale.sold * cost:
+    future = _best_future_sale(instance, rules.play(instance, state, WAIT).after, step["product"])
+    if future and future.ask > sale.ask and future.margin > sale.money - sale.sold * cost:
         return _(
             "you sold {sold} {product} at {ask}, though {later_region} would take {units} at {later_ask} "
             "on turn {turn}.",
-            later_region=chance.region,
-            units=chance.units,
-            later_ask=chance.ask,
-            turn=chance.turn,
+            later_region=future.region,
+            units=future.units,
+            later_ask=future.ask,
+            turn=future.turn,
             **facts,
         )
     if sale.ask <= cost:
@@ -207,7 +209,7 @@ def _sale_fault(instance: Management, state: State, step: Sell, sale: Sale) -> s
     return _("you sold {sold} {product} in {region}, for a margin of {margin}.", margin=margin, **facts)
 
 
-def _merit(instance: Management, state: State, best: Turn, yours: Turn) -> str:
+def _advantage(instance: Management, state: State, best: Turn, yours: Turn) -> str:
     step = best.step
     if step["do"] == "hire":
         return _(
@@ -217,10 +219,10 @@ def _merit(instance: Management, state: State, best: Turn, yours: Turn) -> str:
             more=rules.power(instance, best.after.staff),
         )
     if step["do"] == "buy":
-        return _purchase_merit(instance, best.after, step)
+        return _purchase_advantage(instance, best.after, step)
     if step["do"] == "sell":
         assert best.sale
-        return _sale_merit(instance, best.after, step, best.sale)
+        return _sale_advantage(instance, best.after, step, best.sale)
     if step["do"] == "research":
         edge = (instance.research or NO_AID).edge
         return _(
@@ -231,23 +233,23 @@ def _merit(instance: Management, state: State, best: Turn, yours: Turn) -> str:
     return _("Waiting was better: it costs nothing.")
 
 
-def _purchase_merit(instance: Management, after: State, step: Buy) -> str:
-    chance = _best_chance(instance, after, step["product"])
-    if chance is None:
+def _purchase_advantage(instance: Management, after: State, step: Buy) -> str:
+    future = _best_future_sale(instance, after, step["product"])
+    if future is None:
         return _("Buying {units} {product} was better, to have it in stock for later.", **step)
     return _(
         "Buying {bought} {product} was better: {region} takes {units} at {ask} on turn {turn}, "
         "for a margin of {margin}.",
         bought=step["units"],
         product=step["product"],
-        **chance._asdict(),
+        **future._asdict(),
     )
 
 
-def _sale_merit(instance: Management, after: State, step: Sell, sale: Sale) -> str:
+def _sale_advantage(instance: Management, after: State, step: Sell, sale: Sale) -> str:
     facts = {"sold": sale.sold, "product": step["product"], "region": step["region"], "money": sale.money}
-    opening = _next_open_turn(instance, after.turn)
-    if opening is None:
+    open_turn = _next_open_turn(instance, after.turn)
+    if open_turn is None:
         return _(
             "Selling {sold} {product} in {region} for {money} was better: unsold stock ends up worthless.",
             **facts,
@@ -281,14 +283,18 @@ def _next_open_turn(instance: Management, first: int) -> int | None:
     return next((turn for turn in range(first, instance.turns) if not instance.calendar[turn].closed), None)
 
 
-def _best_chance(instance: Management, state: State, product: str) -> Chance | None:
-    """The widest margin that the stock could soon make in one sale without flyers, if it can make any."""
-    cost, lead, chances = instance.cost_of(product), rules.edge(instance, state.chips, 0), []
+def _best_future_sale(instance: Management, state: State, product: str) -> FutureSale | None:
+    """The sale of this stock with the largest margin in the next few turns, without flyers, if any."""
+    cost, total_edge, futures = instance.cost_of(product), rules.edge(instance, state.chips, 0), []
     for day in instance.calendar[state.turn : state.turn + LOOK_AHEAD]:
         state = rules.play(instance, state, WAIT).after
         most = 0 if day.closed else offers.most_to_sell(instance, state, product)
         for market, demand in zip(instance.markets, day.demand, strict=True):
-            units, ask = offers.best_lot(demand, most, lead, cost) if market.product == product else (0, 0)
+            units, ask = (
+                offers.best_units_and_ask(demand, most, total_edge, cost)
+                if market.product == product
+                else (0, 0)
+            )
             if ask > cost:
-                chances.append(Chance(units * (ask - cost), units, ask, market.region, state.turn))
-    return max(chances, key=lambda chance: chance.margin, default=None)
+                futures.append(FutureSale(units * (ask - cost), units, ask, market.region, state.turn))
+    return max(futures, key=lambda future: future.margin, default=None)

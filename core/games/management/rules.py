@@ -133,7 +133,7 @@ def units_sold(demand: Demand, offered: int, competing: int) -> int:
     return max(0, min(offered, demand.volume - ahead))
 
 
-def highest_ask(demand: Demand, offered: int, lead: int) -> int | None:
+def highest_ask(demand: Demand, offered: int, total_edge: int) -> int | None:
     """The highest ask at which all the units sell, given the seller's edge, if there is one."""
     ask = demand.price
     if demand.volume is not None:
@@ -143,7 +143,7 @@ def highest_ask(demand: Demand, offered: int, lead: int) -> int | None:
         for rival in demand.rivals:
             spare -= rival.units
             if spare < 0:
-                ask = min(ask, rival.bid + lead)
+                ask = min(ask, rival.bid + total_edge)
                 break
     return ask if ask >= 1 else None
 
@@ -212,7 +212,7 @@ def _buy(instance: Management, state: State, step: Buy) -> tuple[int, tuple[int,
 
 def _sell(instance: Management, state: State, step: Sell) -> Sale:
     market = market_named(instance, state, step["region"], step["product"])
-    units, flyers, terms = step["units"], step.get("flyers") or 0, instance.flyers or NO_AID
+    units, flyers, aid = step["units"], step.get("flyers") or 0, instance.flyers or NO_AID
     held = state.stock[instance.product_index[step["product"]]]
     if held == 0:
         raise refusal(state, _("You have no {product} in stock.", product=step["product"]))
@@ -221,23 +221,23 @@ def _sell(instance: Management, state: State, step: Sell) -> Sale:
         raise refusal(
             state, _("You have only {held} {product} in stock.", held=held, product=step["product"])
         )
-    if flyers and not terms.max:
+    if flyers and not aid.max:
         raise refusal(state, _("This game has no flyers."))
-    if not 0 <= flyers <= terms.max:
-        raise refusal(state, _("A sale can use from 0 to {limit} flyers.", limit=terms.max))
-    demand, lead = instance.calendar[state.turn].demand[market], edge(instance, state.chips, flyers)
-    ask = _ask(state, step, demand, lead)
-    sold = units_sold(demand, units, ask - lead)
-    return Sale(market, units, sold, ask, ask - lead, flyers, flyers * terms.cost)
+    if not 0 <= flyers <= aid.max:
+        raise refusal(state, _("A sale can use from 0 to {limit} flyers.", limit=aid.max))
+    demand, total_edge = instance.calendar[state.turn].demand[market], edge(instance, state.chips, flyers)
+    ask = _ask(state, step, demand, total_edge)
+    sold = units_sold(demand, units, ask - total_edge)
+    return Sale(market, units, sold, ask, ask - total_edge, flyers, flyers * aid.cost)
 
 
-def _ask(state: State, step: Sell, demand: Demand, lead: int) -> int:
+def _ask(state: State, step: Sell, demand: Demand, total_edge: int) -> int:
     region, ask = step["region"], step.get("ask")
     if demand.price < 1:
         reason = _("{region} pays nothing for {product} this turn.", region=region, product=step["product"])
         raise refusal(state, reason)
     if ask is None:
-        ask = highest_ask(demand, step["units"], lead)
+        ask = highest_ask(demand, step["units"], total_edge)
     if ask is None:
         reason = _(
             "There is no ask at which all {units} sell in {region}. Offer fewer, or state an ask.",
@@ -252,12 +252,12 @@ def _ask(state: State, step: Sell, demand: Demand, lead: int) -> int:
 
 
 def _research(instance: Management, state: State) -> int:
-    terms = instance.research or NO_AID
-    if not terms.max:
+    aid = instance.research or NO_AID
+    if not aid.max:
         raise refusal(state, _("This game has no research."))
-    if state.chips >= terms.max:
-        raise refusal(state, _("Research chips: you can hold at most {limit}.", limit=terms.max))
-    return _paid(state, terms.cost)
+    if state.chips >= aid.max:
+        raise refusal(state, _("Research chips: you can hold at most {limit}.", limit=aid.max))
+    return _paid(state, aid.cost)
 
 
 def _check_handling(instance: Management, state: State, units: int) -> None:

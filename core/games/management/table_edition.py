@@ -1,7 +1,7 @@
-"""The Table edition: two to six seats, sealed asks, and the other seats as rivals.
+"""The Table edition: a sealed-bid auction for two to six seats, in which the other seats are the rivals.
 
-A Deal and the steps of the resolved turns, both plain JSON, are the whole state of a table.
-`replay` turns them into an AuctionGame, which never changes: resolving a turn gives a new one.
+The whole state of a game is its Deal and the steps of the resolved turns. Both are plain JSON. `replay`
+turns them into an AuctionGame. That object never changes: resolving a turn gives a new one.
 """
 
 from collections.abc import Sequence
@@ -29,10 +29,10 @@ class Deal(Model):
 
     @model_validator(mode="after")
     def _markets_are_common(self) -> Self:
-        outlooks = {
+        markets_by_seat = {
             (company.markets, *(day.demand for day in company.calendar)) for company in self.companies
         }
-        if len(outlooks) > 1 or any(card.kind == "rival" for card in self.companies[0].cards):
+        if len(markets_by_seat) > 1 or any(card.kind == "rival" for card in self.companies[0].cards):
             raise InvalidInput(
                 _("A table's seats share their turns, markets and prices, and have no rival cards.")
             )
@@ -61,13 +61,13 @@ def deal_table(seed: int, seats: int, turns: int = presets.MARKET["turns"], face
     if not 1 <= turns <= MAX_TURNS:
         raise InvalidInput(_("A game has from 1 to {most} turns.", most=MAX_TURNS))
     random = Random(seed)
-    hands: list[list[presets.Json]] = [[] for _seat in range(seats)]
+    cards_by_seat: list[list[presets.Json]] = [[] for _seat in range(seats)]
     for turn in range(2, turns + 1):
         prices = list(presets.price_cards(random, turn))
-        for hand in hands:
-            hand += [*presets.company_cards(random, turn), *prices]
-    figures = presets.MARKET | {"turns": turns, "face_down": face_down}
-    return Deal.model_validate({"companies": [figures | {"cards": hand} for hand in hands]})
+        for cards in cards_by_seat:
+            cards += [*presets.company_cards(random, turn), *prices]
+    fields = presets.MARKET | {"turns": turns, "face_down": face_down}
+    return Deal.model_validate({"companies": [fields | {"cards": cards} for cards in cards_by_seat]})
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class AuctionGame:
         return self.resolved[-1][seat].after if self.resolved else rules.start(self.deal.companies[seat])
 
     def score(self, seat: int) -> int:
-        """As if the game ended here."""
+        """The seat's score if the game ended now."""
         state = self.state(seat)
         return state.cash - rules.settlement(self.deal.companies[seat], state.staff)
 
@@ -115,14 +115,14 @@ class AuctionGame:
         return rules.play(self.deal.companies[seat], state, step)
 
     def resolve(self, steps: Sequence[Step]) -> "AuctionGame":
-        """The table after every seat's step, given in seat order."""
+        """The game after one more turn. `steps` has one step for each seat, in seat order."""
         if len(steps) != self.deal.seats:
             raise InvalidInput(
                 _("A turn needs one step from each of the {seats} seats.", seats=self.deal.seats)
             )
         turns = [self.check(seat, step) for seat, step in enumerate(steps)]
         left = [market.volume for market in self.deal.companies[0].markets]
-        for seat, sale in self._served(turns, self.turn):
+        for seat, sale in self._bids_in_order(turns, self.turn):
             if (room := left[sale.market]) is not None:
                 sold = min(sale.offered, room)
                 left[sale.market] = room - sold
@@ -131,7 +131,7 @@ class AuctionGame:
 
     def bids(self, turn: int) -> list[Bid]:
         """Who bid what and who sold on a resolved turn (from 1), by market and in the order served."""
-        return self._served(self.resolved[turn - 1], turn)
+        return self._bids_in_order(self.resolved[turn - 1], turn)
 
     def instance(self, seat: int) -> Management:
         """The seat's game as an ordinary instance, with the others' offers so far as rival cards.
@@ -158,7 +158,7 @@ class AuctionGame:
     def _tie_rank(self, seat: int, turn: int) -> int:
         return (seat - turn) % self.deal.seats
 
-    def _served(self, turns: Sequence[Turn], number: int) -> list[Bid]:
+    def _bids_in_order(self, turns: Sequence[Turn], number: int) -> list[Bid]:
         bids = [Bid(seat, turn.sale) for seat, turn in enumerate(turns) if turn.sale]
         return sorted(
             bids, key=lambda bid: (bid.sale.market, bid.sale.competing, self._tie_rank(bid.seat, number))
@@ -166,14 +166,14 @@ class AuctionGame:
 
 
 def replay(deal: Deal, steps: Sequence[Sequence[Step]] = ()) -> AuctionGame:
-    table = AuctionGame(deal)
+    game = AuctionGame(deal)
     for chosen in steps:
-        table = table.resolve(chosen)
-    return table
+        game = game.resolve(chosen)
+    return game
 
 
 def _selling_only(company: Management, unopposed: Turn, sale: Sale, sold: int) -> Turn:
-    """The same turn, with the units that other seats crowded out back in stock."""
+    """The same turn with only `sold` units sold. The rest, which lost to other seats, stay in stock."""
     product, kept = company.product_index[company.markets[sale.market].product], sale.sold - sold
     after = unopposed.after._replace(
         cash=unopposed.after.cash - kept * sale.ask,

@@ -1,19 +1,22 @@
-"""Simulated annealing with restarts, after Nully00/ManagementGameSimulatedAnnealing.
+"""Simulated annealing with restarts, after Nully00/ManagementGameSimulatedAnnealing ("the original").
 
-A candidate is one wish a turn (genes.py), and starts as "hire 1" in every turn. Each try
-makes a move (moves.py) and accepts it by the Metropolis rule; then the temperature is
-multiplied by the cooling factor. An iteration is one try.
+The search holds one candidate plan (candidate.py). At the start of each restart, it is "hire 1" on every
+turn. One try makes a random change to the candidate (moves.py) and applies the Metropolis rule: a change
+that loses nothing is always accepted, and a loss is accepted with probability exp(−loss / temperature).
+The temperature is then multiplied by the cooling factor. One iteration is one try.
 
-A try replays only from the first turn changed until staff, chips and stock are again as they were.
-That is exact provided cash is also as it was, or stays too ample in both versions to cut any amount.
+A try does not replay the whole game. It starts at the first turn that changed, and stops when the staff,
+chips and stock are the same as before. The score is still exact if the cash is also the same, or if both
+versions have enough cash for every later step.
 
-The original's schedule draws each restart's settings at random, and its cooling factor freezes the
-search within a few tries, so it is in effect hill climbing. The sound schedule cools slowly between
-two temperatures that are scaled to the puzzle. Neither proves anything, so no bound is given.
+There are two cooling schedules. The original draws each restart's settings at random. Its temperature
+falls to almost 0 within a few tries, so it is really hill climbing. The sound schedule cools slowly
+between two temperatures that are scaled to the puzzle. Neither proves anything, so this solver gives no
+bound.
 
 A Frame's plan is the current candidate. Its figures are `score` (the candidate's), `best` and
-`temperature`. Its detail is {"restart": the number of the one running, from 1, "spread": the final
-scores of the finished restarts, as [score, how many] pairs in rising order}.
+`temperature`. Its detail has two keys: "restart" is the number of the current restart, from 1, and
+"spread" lists the final scores of the finished restarts, as [score, how many] pairs in rising order.
 """
 
 import math
@@ -29,32 +32,40 @@ from core.compiled.kernels import inlined, lean_kernel
 from core.compiled.random_numbers import generator, uniform
 from core.contract.schema import Model
 from core.contract.search import Frame, Progress, Request, log
-from core.games.management.annealing.genes import (
+from core.games.management.annealing.candidate import (
     ACTION,
     AMOUNT,
     CASH,
-    GENE_SIZE,
     HIRE,
     PRODUCT,
     RESEARCH,
-    Figures,
-    figures_of,
-    follow,
+    WISH_SIZE,
+    InstanceArrays,
+    arrays_of,
+    net_cash,
     plan_of,
+    play_to_end,
     play_turn,
-    settled,
-    trail_after,
+    states_after,
 )
-from core.games.management.annealing.moves import Choices, change_one_turn, rework
+from core.games.management.annealing.moves import WishRanges, change_one_turn, rich_move
 from core.games.management.instance import Management
 from core.i18n import N_
 
-FRAMES = 300
-FIRST_FRAMES = 10  # the first tries get one each, since they are all the cooling that the original has
-SLICE_WORK = 1_000_000  # products and rivals looked at in one slice, at most
-FROZEN = 1e-6  # a temperature at which no loss is ever accepted
+FRAMES = 300  # for a whole run: enough for a smooth chart
+FIRST_FRAMES = 10  # the first tries get a frame each, because the original does all its cooling in them
+SLICE_WORK = 1_000_000  # the most products and rivals looked at in a slice, so that a solve can stop promptly
+MIN_TEMPERATURE = 1e-6  # no loss is accepted at this temperature; cooling stops here, before it reaches 0
+# A loss of more than this many times the temperature is refused without computing exp, because its
+# probability, below exp(−40), is less than the step between two random numbers.
+MAX_LOSS_IN_TEMPERATURES = 40
+
+# The original's own numbers. Each restart draws its settings from the three ranges.
 ORIGINAL_RESTARTS = 1000
-ORIGINAL_PLENTY = 50
+ORIGINAL_TRIES = (500, 10_000)
+ORIGINAL_TEMPERATURES = (1000, 10_000)
+ORIGINAL_COOLING_FACTORS = (0.0001, 0.05)
+ORIGINAL_MAX_AMOUNT = 50
 
 
 class Settings(Model):
@@ -106,28 +117,28 @@ class Restart(NamedTuple):
     cooling: float
 
 
-class Stint(NamedTuple):
-    """One slice of a run."""
+class Slice(NamedTuple):
+    """The tries between two yields of the search."""
 
     restart: int
     tries: int
-    done: int  # tries in the whole run, once this stint is over
-    starts: bool  # its restart
-    ends: bool
-    filmed: bool
+    done: int  # tries in the whole run, at the end of this slice
+    starts_restart: bool
+    ends_restart: bool
+    makes_frame: bool
 
 
-class Walk(NamedTuple):
-    """A search under way. Between tries, `trial` equals `genes`."""
+class SearchState(NamedTuple):
+    """All that changes during a search. Between tries, `trial` equals `candidate`."""
 
-    genes: np.ndarray  # the current candidate
-    trial: np.ndarray
-    best: np.ndarray  # the best candidate of all restarts
-    trail: np.ndarray  # of `genes`
-    trial_trail: np.ndarray
-    scores: np.ndarray  # (2,) CURRENT and BEST
-    temperature: np.ndarray  # (1,)
-    random: np.ndarray
+    candidate: np.ndarray  # int64[turn, WISH_SIZE]: the current candidate
+    trial: np.ndarray  # int64[turn, WISH_SIZE]: the candidate with the change that is being tried
+    best: np.ndarray  # int64[turn, WISH_SIZE]: the best candidate of all restarts
+    states: np.ndarray  # int64[turns + 1, STOCK + products]: the states that `candidate` goes through
+    trial_states: np.ndarray  # the same for `trial`, filled in only for the turns that were replayed
+    scores: np.ndarray  # int64[2]: CURRENT and BEST
+    temperature: np.ndarray  # float64[1]
+    random: np.ndarray  # the state of the random number generator
 
 
 CURRENT, BEST = range(2)
@@ -137,35 +148,35 @@ def search(request: Request[Management]) -> Iterator[Progress]:
     instance, keep, settings = request.instance, request.keep, request.settings or Settings()
     if len(keep) == instance.turns:
         return
-    figures, walk = figures_of(instance), _new_walk(request)
-    choices = _choices(instance, figures, len(keep))
+    arrays, state = arrays_of(instance), _new_state(request)
+    ranges = _wish_ranges(instance, arrays, len(keep))
     restarts = _schedule(instance, settings, request.seed)
     rich = settings.rich_moves and settings.schedule == "sound"
-    slice_tries = max(1, SLICE_WORK // (figures.days.size + len(figures.rivals)))
-    reported, finals = None, Counter[int]()
-    for stint in _stints(restarts, request.iterations, slice_tries):
-        restart = restarts[stint.restart]
-        if stint.starts:
-            _start_afresh(figures, walk, len(keep), restart.temperature)
-        _anneal(figures, choices, walk, stint.tries, restart.cooling, rich)
-        score, best = walk.scores.tolist()
-        if stint.ends:
-            finals[score] += 1
-            log.info("Restart %d ended at %d; the best is %d", stint.restart + 1, score, best)
+    slice_tries = max(1, SLICE_WORK // (arrays.days.size + len(arrays.rivals)))
+    reported, final_scores = None, Counter[int]()
+    for part in _slices(restarts, request.iterations, slice_tries):
+        restart = restarts[part.restart]
+        if part.starts_restart:
+            _begin_restart(arrays, state, len(keep), restart.temperature)
+        _anneal(arrays, ranges, state, part.tries, restart.cooling, rich)
+        score, best = state.scores.tolist()
+        if part.ends_restart:
+            final_scores[score] += 1
+            log.info("Restart %d ended at %d; the best is %d", part.restart + 1, score, best)
         frame = None
-        if request.tracing and stint.filmed:
+        if request.tracing and part.makes_frame:
             frame = Frame(
-                stint.done,
-                plan_of(instance, figures, keep, walk.genes),
-                {"score": score, "best": best, "temperature": float(walk.temperature[0])},
-                {"restart": stint.restart + 1, "spread": sorted(map(list, finals.items()))},
+                part.done,
+                plan_of(instance, arrays, keep, state.candidate),
+                {"score": score, "best": best, "temperature": float(state.temperature[0])},
+                {"restart": part.restart + 1, "spread": sorted(map(list, final_scores.items()))},
             )
-        yield Progress(plan_of(instance, figures, keep, walk.best) if best != reported else None, frame=frame)
+        yield Progress(plan_of(instance, arrays, keep, state.best) if best != reported else None, frame=frame)
         reported = best
 
 
-def _stints(restarts: list[Restart], iterations: int | None, most: int) -> Iterator[Stint]:
-    """The run, cut wherever a restart ends, a frame is due, or a slice has had `most` tries."""
+def _slices(restarts: list[Restart], iterations: int | None, most: int) -> Iterator[Slice]:
+    """Divide the run into slices. One ends when its restart ends, a frame is due, or it has `most` tries."""
     total = sum(restart.tries for restart in restarts)
     total = total if iterations is None else min(total, iterations)
     stride, done = max(1, total // FRAMES), 0
@@ -174,7 +185,14 @@ def _stints(restarts: list[Restart], iterations: int | None, most: int) -> Itera
         while done < min(end, total):
             due = min(total, done + 1 if done < FIRST_FRAMES else (done // stride + 1) * stride)
             stop = min(due, end, done + most)
-            yield Stint(index, stop - done, stop, starts=done == start, ends=stop == end, filmed=stop == due)
+            yield Slice(
+                index,
+                stop - done,
+                stop,
+                starts_restart=done == start,
+                ends_restart=stop == end,
+                makes_frame=stop == due,
+            )
             done = stop
 
 
@@ -182,7 +200,11 @@ def _schedule(instance: Management, settings: Settings, seed: int) -> list[Resta
     if settings.schedule == "original":
         random = Random(seed)
         return [
-            Restart(random.randint(500, 10_000), random.uniform(1000, 10_000), random.uniform(0.0001, 0.05))
+            Restart(
+                random.randint(*ORIGINAL_TRIES),
+                random.uniform(*ORIGINAL_TEMPERATURES),
+                random.uniform(*ORIGINAL_COOLING_FACTORS),
+            )
             for _restart in range(ORIGINAL_RESTARTS)
         ]
     percent = max(1, instance.margin_bound / instance.turns) / 100
@@ -190,80 +212,87 @@ def _schedule(instance: Management, settings: Settings, seed: int) -> list[Resta
     return [Restart(settings.tries, settings.hot * percent, cooling)] * settings.restarts
 
 
-def _choices(instance: Management, figures: Figures, first: int) -> Choices:
+def _wish_ranges(instance: Management, arrays: InstanceArrays, first: int) -> WishRanges:
     most_hired = sum(min(role.max, role.per_turn) for role in instance.roles)
-    return Choices(
+    return WishRanges(
         first=first,
-        actions=RESEARCH + (figures.research.max > 0),
+        actions=RESEARCH + (arrays.research.max > 0),
         products=len(instance.products),
-        market_products=figures.markets[:, PRODUCT].copy(),
-        plenty=max(ORIGINAL_PLENTY, 2 * instance.most_units, 2 * most_hired),
-        flyers=figures.flyers.max,
+        market_products=arrays.markets[:, PRODUCT].copy(),
+        # At least twice what a step can use, because `rich_move` draws amounts from the lower half.
+        max_amount=max(ORIGINAL_MAX_AMOUNT, 2 * instance.most_units, 2 * most_hired),
+        flyers=arrays.flyers.max,
     )
 
 
-def _new_walk(request: Request[Management]) -> Walk:
-    genes, trial, best = np.zeros((3, request.instance.turns, GENE_SIZE), dtype=np.int64)
-    trail = trail_after(request.instance, request.keep)
+def _new_state(request: Request[Management]) -> SearchState:
+    candidate, trial, best = np.zeros((3, request.instance.turns, WISH_SIZE), dtype=np.int64)
+    states = states_after(request.instance, request.keep)
     scores = np.full(2, np.iinfo(np.int64).min)
-    return Walk(genes, trial, best, trail, trail.copy(), scores, np.zeros(1), generator(request.seed))
+    return SearchState(
+        candidate, trial, best, states, states.copy(), scores, np.zeros(1), generator(request.seed)
+    )
 
 
-def _start_afresh(figures: Figures, walk: Walk, first: int, temperature: float) -> None:
-    walk.genes[:] = 0
-    walk.genes[:, ACTION], walk.genes[:, AMOUNT] = HIRE, 1
-    walk.trial[:] = walk.genes
-    walk.temperature[0] = temperature
-    walk.scores[CURRENT] = follow(figures, walk.genes, walk.trail, first)
-    if walk.scores[CURRENT] > walk.scores[BEST]:
-        walk.best[:], walk.scores[BEST] = walk.genes, walk.scores[CURRENT]
+def _begin_restart(arrays: InstanceArrays, state: SearchState, first: int, temperature: float) -> None:
+    state.candidate[:] = 0
+    state.candidate[:, ACTION], state.candidate[:, AMOUNT] = HIRE, 1
+    state.trial[:] = state.candidate
+    state.temperature[0] = temperature
+    state.scores[CURRENT] = play_to_end(arrays, state.candidate, state.states, first)
+    if state.scores[CURRENT] > state.scores[BEST]:
+        state.best[:], state.scores[BEST] = state.candidate, state.scores[CURRENT]
 
 
 @lean_kernel
-def _anneal(figures: Figures, choices: Choices, walk: Walk, tries: int, cooling: float, rich: bool) -> None:
-    genes, trial, best, trail, trial_trail, scores, temperature, random = walk
+def _anneal(
+    arrays: InstanceArrays, ranges: WishRanges, state: SearchState, tries: int, cooling: float, rich: bool
+) -> None:
+    candidate, trial, best, states, trial_states, scores, temperature, random = state
     for _try in range(tries):
-        first, end = rework(choices, trial, random) if rich else change_one_turn(choices, trial, random)
-        _copy_rows(trail, trial_trail, first, first + 1)
+        first, end = rich_move(ranges, trial, random) if rich else change_one_turn(ranges, trial, random)
+        _copy_rows(states, trial_states, first, first + 1)
         reached = first
-        while reached < end or not _rejoined(figures, trail, trial_trail, reached):
-            play_turn(figures, trial, trial_trail, reached)
+        while reached < end or not _same_from_here(arrays, states, trial_states, reached):
+            play_turn(arrays, trial, trial_states, reached)
             reached += 1
-        gain = settled(figures, trial_trail[reached]) - settled(figures, trail[reached])
+        gain = net_cash(arrays, trial_states[reached]) - net_cash(arrays, states[reached])
         if _accepted(gain, temperature[0], random):
-            _copy_rows(trial, genes, first, end)
-            _copy_rows(trial_trail, trail, first, reached + 1)
-            for later in range(reached + 1, len(trail) if gain else 0):
-                trail[later, CASH] += gain
+            _copy_rows(trial, candidate, first, end)
+            _copy_rows(trial_states, states, first, reached + 1)
+            for later in range(reached + 1, len(states) if gain else 0):
+                states[later, CASH] += gain
             scores[CURRENT] += gain
             if scores[CURRENT] > scores[BEST]:
-                _copy_rows(genes, best, 0, len(genes))
+                _copy_rows(candidate, best, 0, len(candidate))
                 scores[BEST] = scores[CURRENT]
         else:
-            _copy_rows(genes, trial, first, end)
-        temperature[0] = max(FROZEN, temperature[0] * cooling)
+            _copy_rows(candidate, trial, first, end)
+        temperature[0] = max(MIN_TEMPERATURE, temperature[0] * cooling)
 
 
 @inlined
-def _rejoined(figures: Figures, trail: np.ndarray, trial_trail: np.ndarray, turn: int) -> bool:
-    """Whether the rest of the game must go the same way for both, so that only their cash differs."""
-    turns = len(trail) - 1
+def _same_from_here(arrays: InstanceArrays, states: np.ndarray, trial_states: np.ndarray, turn: int) -> bool:
+    """Whether both versions must play the same steps from this turn on, so that only their cash differs."""
+    turns = len(states) - 1
     if turn == turns:
         return True
-    for column in range(CASH + 1, trail.shape[1]):
-        if trail[turn, column] != trial_trail[turn, column]:
+    for column in range(CASH + 1, states.shape[1]):
+        if states[turn, column] != trial_states[turn, column]:
             return False
-    gain = trial_trail[turn, CASH] - trail[turn, CASH]
+    gain = trial_states[turn, CASH] - states[turn, CASH]
     for later in range(turn, turns if gain else 0):
-        if trail[later, CASH] + min(0, gain) < figures.ample:
+        if states[later, CASH] + min(0, gain) < arrays.enough_cash:
             return False
     return True
 
 
 @inlined
 def _accepted(gain: int, temperature: float, random: np.ndarray) -> bool:
-    # Past 40 temperatures the chance is below the smallest random number, so exp is spared.
-    return gain >= 0 or (gain > -40 * temperature and uniform(random) < math.exp(gain / temperature))
+    """The Metropolis rule."""
+    return gain >= 0 or (
+        gain > -MAX_LOSS_IN_TEMPERATURES * temperature and uniform(random) < math.exp(gain / temperature)
+    )
 
 
 @inlined

@@ -1,4 +1,8 @@
-"""How annealing changes a candidate. A move edits `genes`, and returns the turns touched as (first, end)."""
+"""The random changes that simulated annealing tries: its neighbourhood.
+
+A move edits the candidate in place. It returns (first, end), and has changed only the turns in
+range(first, end).
+"""
 
 from typing import NamedTuple
 
@@ -6,103 +10,141 @@ import numpy as np
 
 from core.compiled.kernels import inlined
 from core.compiled.random_numbers import below
-from core.games.management.annealing.genes import ACTION, AMOUNT, BUY, FLYERS, GENE_SIZE, HIRE, SELL, TARGET
+from core.games.management.annealing.candidate import (
+    ACTION,
+    AMOUNT,
+    BUY,
+    FLYERS,
+    HIRE,
+    SELL,
+    TARGET,
+    WISH_SIZE,
+)
+
+NEW_WISH, NEW_AMOUNT, NEW_TARGET, NEW_PURCHASE_AND_SALE, SHIFT_NEARBY, SHIFT_ANYWHERE = range(6)
+# `rich_move` draws one of these. The two kinds that bring in new steps are twice as likely as the others.
+MOVE_KINDS = (
+    NEW_WISH,
+    NEW_WISH,
+    NEW_AMOUNT,
+    NEW_TARGET,
+    NEW_PURCHASE_AND_SALE,
+    NEW_PURCHASE_AND_SALE,
+    SHIFT_NEARBY,
+    SHIFT_ANYWHERE,
+)
+# Small changes lose little, so they can still be accepted at a low temperature.
+MAX_AMOUNT_CHANGE = 2
+MAX_NEARBY_SHIFT = 3  # in turns
+# A sale usually follows its purchase at once. One time in this many it comes a turn later, which can
+# avoid a closed turn or a low price.
+LATE_SALE_ODDS = 4
 
 
-class Choices(NamedTuple):
-    """What a gene can hold."""
+class WishRanges(NamedTuple):
+    """The values that a wish can hold."""
 
     first: int  # the first turn after the kept steps
     actions: int  # 3, or 4 with research
     products: int
-    market_products: np.ndarray  # (markets,) the product of each
-    plenty: int  # the largest amount, which asks for more than can ever be had
-    flyers: int
+    market_products: np.ndarray  # int64[market]: the product that it buys
+    max_amount: int  # more than any step can use, so it means "as many as possible"
+    flyers: int  # the most in one sale
 
 
 @inlined
-def change_one_turn(choices: Choices, genes: np.ndarray, random: np.ndarray) -> tuple[int, int]:
-    """The original's only move."""
-    turn = choices.first + below(random, len(genes) - choices.first)
-    before = genes[turn - 1, ACTION] if turn > choices.first else -1
-    amount = below(random, choices.plenty + 1)
+def change_one_turn(ranges: WishRanges, candidate: np.ndarray, random: np.ndarray) -> tuple[int, int]:
+    """The original's only move: a new wish for one random turn.
+
+    The first turn always hires. The last turn, and a turn after a purchase, sell. Any other turn gets an
+    action that differs from those of both its neighbours.
+    """
+    turn = ranges.first + below(random, len(candidate) - ranges.first)
+    before = candidate[turn - 1, ACTION] if turn > ranges.first else -1
+    amount = below(random, ranges.max_amount + 1)
     if turn == 0:
-        _write(genes, turn, HIRE, 0, amount)
+        _write(candidate, turn, HIRE, 0, amount)
     elif before == BUY:
-        _write(genes, turn, SELL, _market_for(choices, genes[turn - 1, TARGET], random), choices.plenty)
+        market = _market_for(ranges, candidate[turn - 1, TARGET], random)
+        _write(candidate, turn, SELL, market, ranges.max_amount)
     else:
         action = SELL
-        if turn + 1 < len(genes):
-            action = below(random, choices.actions)
-            while action == before or action == genes[turn + 1, ACTION]:
-                action = below(random, choices.actions)
-        _write(genes, turn, action, 0 if action == HIRE else _any_target(choices, action, random), amount)
+        if turn + 1 < len(candidate):
+            action = below(random, ranges.actions)
+            while action == before or action == candidate[turn + 1, ACTION]:
+                action = below(random, ranges.actions)
+        _write(candidate, turn, action, 0 if action == HIRE else _any_target(ranges, action, random), amount)
     return turn, turn + 1
 
 
 @inlined
-def rework(choices: Choices, genes: np.ndarray, random: np.ndarray) -> tuple[int, int]:
-    """A new wish for one turn, a new purchase with its sale, or one turn moved elsewhere."""
-    turn = choices.first + below(random, len(genes) - choices.first)
-    kind = below(random, 8)
-    amount = choices.plenty if below(random, 2) else below(random, choices.plenty // 2 + 1)
-    if kind < 2:
-        action = below(random, choices.actions)
-        _write(genes, turn, action, _any_target(choices, action, random), amount)
-    elif kind == 2:
-        genes[turn, AMOUNT] = (
-            amount if below(random, 2) else max(0, genes[turn, AMOUNT] + below(random, 5) - 2)
-        )
-    elif kind == 3:
-        genes[turn, TARGET] = _any_target(choices, genes[turn, ACTION], random)
-        genes[turn, FLYERS] = below(random, choices.flyers + 1)
-    elif kind < 6:
-        market = below(random, len(choices.market_products))
-        _write(genes, turn, BUY, choices.market_products[market], amount)
-        sale = min(turn + (1 if below(random, 4) else 2), len(genes) - 1)
-        _write(genes, sale, SELL, market, choices.plenty)
+def rich_move(ranges: WishRanges, candidate: np.ndarray, random: np.ndarray) -> tuple[int, int]:
+    """Change one turn's wish, write a purchase with its sale, or shift a wish to another turn."""
+    turn = ranges.first + below(random, len(candidate) - ranges.first)
+    kind = MOVE_KINDS[below(random, len(MOVE_KINDS))]
+    amount = ranges.max_amount if below(random, 2) else below(random, ranges.max_amount // 2 + 1)
+    if kind == NEW_WISH:
+        action = below(random, ranges.actions)
+        _write(candidate, turn, action, _any_target(ranges, action, random), amount)
+    elif kind == NEW_AMOUNT:
+        if not below(random, 2):
+            amount = max(0, candidate[turn, AMOUNT] + _offset(random, MAX_AMOUNT_CHANGE))
+        candidate[turn, AMOUNT] = amount
+    elif kind == NEW_TARGET:
+        candidate[turn, TARGET] = _any_target(ranges, candidate[turn, ACTION], random)
+        candidate[turn, FLYERS] = below(random, ranges.flyers + 1)
+    elif kind == NEW_PURCHASE_AND_SALE:
+        market = below(random, len(ranges.market_products))
+        _write(candidate, turn, BUY, ranges.market_products[market], amount)
+        sale = min(turn + (1 if below(random, LATE_SALE_ODDS) else 2), len(candidate) - 1)
+        _write(candidate, sale, SELL, market, ranges.max_amount)
         return turn, sale + 1
     else:
-        other = turn + below(random, 7) - 3 if kind == 6 else below(random, len(genes))
-        other = min(max(other, choices.first), len(genes) - 1)
-        _move_turn(genes, turn, other)
+        if kind == SHIFT_NEARBY:
+            other = turn + _offset(random, MAX_NEARBY_SHIFT)
+        else:
+            other = below(random, len(candidate))
+        other = min(max(other, ranges.first), len(candidate) - 1)
+        _move_turn(candidate, turn, other)
         return min(turn, other), max(turn, other) + 1
     return turn, turn + 1
 
 
 @inlined
-def _move_turn(genes: np.ndarray, source: int, destination: int) -> None:
+def _offset(random: np.ndarray, most: int) -> int:
+    """A random number from -most to most."""
+    return below(random, 2 * most + 1) - most
+
+
+@inlined
+def _move_turn(candidate: np.ndarray, source: int, destination: int) -> None:
     direction = 1 if destination > source else -1
-    for field in range(GENE_SIZE):
-        moved = genes[source, field]
+    for field in range(WISH_SIZE):
+        moved = candidate[source, field]
         for turn in range(source, destination, direction):
-            genes[turn, field] = genes[turn + direction, field]
-        genes[destination, field] = moved
+            candidate[turn, field] = candidate[turn + direction, field]
+        candidate[destination, field] = moved
 
 
 @inlined
-def _write(genes: np.ndarray, turn: int, action: int, target: int, amount: int) -> None:
-    genes[turn, ACTION], genes[turn, TARGET], genes[turn, AMOUNT], genes[turn, FLYERS] = (
-        action,
-        target,
-        amount,
-        0,
-    )
+def _write(candidate: np.ndarray, turn: int, action: int, target: int, amount: int) -> None:
+    wish = candidate[turn]
+    wish[ACTION], wish[TARGET], wish[AMOUNT], wish[FLYERS] = action, target, amount, 0
 
 
 @inlined
-def _any_target(choices: Choices, action: int, random: np.ndarray) -> int:
+def _any_target(ranges: WishRanges, action: int, random: np.ndarray) -> int:
     if action == SELL:
-        return below(random, len(choices.market_products))
-    return below(random, choices.products if action == BUY else 2)
+        return below(random, len(ranges.market_products))
+    return below(random, ranges.products if action == BUY else 2)
 
 
 @inlined
-def _market_for(choices: Choices, product: int, random: np.ndarray) -> int:
-    """One of the product's markets, each as likely; any market if it has none."""
+def _market_for(ranges: WishRanges, product: int, random: np.ndarray) -> int:
+    """One of the product's markets at random, by reservoir sampling; market 0 if it has none."""
     chosen, seen = 0, 0
-    for market in range(len(choices.market_products)):
-        if choices.market_products[market] == product:
+    for market in range(len(ranges.market_products)):
+        if ranges.market_products[market] == product:
             seen += 1
             if below(random, seen) == 0:
                 chosen = market

@@ -1,11 +1,18 @@
-"""The shape of the table: how fine it can be, and which of its entries each move joins.
+"""The shape of the gain table, and which of its entries each move connects.
 
-A turn of the table has one cell for each stock that fits, and a cell has one entry for each level.
-A move is a trade of some units of one product, or a rise by some levels. Moves are numbered: for
-each product its sales and purchases, from the largest sale to the largest purchase; then hires, by
-how many bands they climb; then research. A run is a few cells that differ only in the last product.
-They lie side by side, and so do the cells that any one move leads to, so a link from one to the
-other is a single vector loop.
+The table is arranged so that the processor can fill many entries with one vector (SIMD) instruction. These
+words describe it:
+
+- A cell belongs to one stock. Each turn has a cell for every stock that fits in the storage, in
+  lexicographic order.
+- An entry is one number. A cell has an entry for each level (see gain_bound.py).
+- A move is a trade, which changes the cell, or a rise, which changes the level by hiring or research.
+- A run is a few neighbouring cells that differ only in the stock of the last product.
+- A link applies one move to one run. The cells that the move leads to are neighbours too, so a link is one
+  simple loop over adjacent entries.
+
+Moves are numbered in this order. First come the trades of each product, from its largest sale to its
+largest purchase. Then come the hires, by the number of power bands that they add. Research is last.
 """
 
 from collections.abc import Sequence
@@ -14,61 +21,64 @@ from typing import NamedTuple
 import numpy as np
 
 from core.compiled.kernels import inlined, lean_kernel
-from core.games.management.exact.outlook import Levels, cell_of, levels_of, power_steps
-from core.games.management.exact.terms import Record, Terms
+from core.games.management.exact.arrays import InstanceArrays, Record
+from core.games.management.exact.gain_bound import Levels, cell_of, levels_of, power_steps
 
-MAX_ENTRIES = 150 * 10**6
-MAX_TURN_WORK = 3 * 10**8  # entries compared for one turn
-MAX_LINKS = 1_500_000
-BLOCK_LINKS = 2**17  # made in one slice
+MAX_ENTRIES = 150 * 10**6  # 300 MB, so that one table fits in the cache
+MAX_TURN_WORK = 3 * 10**8  # entries compared for one turn; a slower table would use up a solve's time
+MAX_LINKS = 1_500_000  # 24 MB
+BLOCK_LINKS = 2**17  # links made in one slice, so that the solver can be stopped promptly
+# More bands give a tighter bound and a larger table. If not even MIN_POWER_BANDS fit, no table is made.
 MAX_POWER_BANDS = 64
 MIN_POWER_BANDS = 6
 MAX_CHIP_BANDS = 8
-RUN_ENTRIES = 4096  # so that a run stays in the processor's first cache
-GAIN_ENTRIES = 2**21  # for one run's gains from every move
+RUN_ENTRIES = 4096  # 8 KiB, so that a run stays in the processor's fastest cache
+GAIN_ENTRIES = 2**21  # 4 MiB, for the gains of all trades over one run
 
-# Vector loops are quickest in whole strides, so a link starts as far into its move's gains as makes
-# it end with them, and runs on into a margin where nothing can be gained.
+# A vector loop is fastest when its length is a multiple of STRIDE, so each link's length is rounded up.
+# The extra entries must change nothing. For that, each move's row of gains ends in STRIDE entries of padding
+# that mean "illegal", and a link starts so far into the row that its extra entries fall in the padding.
 STRIDE = 128
 
-# Where a link starts in the gains, in a turn's entries and in the next turn's.
+# `gain`, `entry` and `next_entry` are where the link starts in the gains, in this turn's entries and in the
+# next turn's entries.
 LINK = np.dtype([(name, np.uint32) for name in ("gain", "entry", "next_entry", "length")])
 
 
 class Layout(NamedTuple):
     levels: Levels
-    caps: np.ndarray  # as in Outlook
-    ranks: np.ndarray
-    most_sold: np.ndarray  # int64[product]
-    most_bought: np.ndarray
-    no_trade: np.ndarray  # int64[product]: add the change in stock to get a trade's number
-    first_rise: int
-    moves: int
+    caps: np.ndarray  # int64[product]: the largest stock that has a cell
+    ranks: np.ndarray  # int64[product, room + 1]: see `cell_of`
+    most_sold: np.ndarray  # int64[product]: the most units in one sale
+    most_bought: np.ndarray  # int64[product]: the most units in one purchase
+    no_trade: np.ndarray  # int64[product]: a trade's move number is this plus its change in stock
+    first_rise: int  # the move number of the smallest hire
+    moves: int  # how many there are
     entries: int  # in one turn
-    run: int  # the most cells in one
-    gains: int  # for one move: an entry for each of a run's, and the margin
-    turn_work: int  # about how many entries one turn compares
-    links: int  # about how many
+    run: int  # the most cells in one run
+    gains: int  # the length of one move's row of gains: the entries of a run, and the padding
+    turn_work: int  # about how many entries are compared to fill one turn
+    links: int  # about how many there are
 
 
-def lay_out(terms: Terms, caps: Sequence[int]) -> Layout | None:
-    """The finest table that fits the limits, if one does."""
-    rules = terms.rules[0]
+def lay_out(arrays: InstanceArrays, caps: Sequence[int]) -> Layout | None:
+    """The layout with the most bands that fits the limits, or None if none fits."""
+    rules = arrays.rules[0]
     room = min(int(rules["storage"]), sum(caps))
     if room > MAX_LINKS // len(caps):
         return None
     ranks, cells = _count_stocks(caps, room)
-    sold, bought = (np.minimum(rules[lot][: len(caps)], caps) for lot in ("most_sold", "most_bought"))
+    sold, bought = (np.minimum(rules[field][: len(caps)], caps) for field in ("most_sold", "most_bought"))
     ends = np.cumsum(sold + bought + 1)
     trades = int(ends[-1])
     open_trades = min(trades, 2 * room + 1)  # an average cell lacks the stock or room for the rest
     chip_bands = min(MAX_CHIP_BANDS, int(rules["useful_chips"]) + 1)
-    wanted = min(MAX_POWER_BANDS, power_steps(terms)[1] + 1)
-    most_entries = min(MAX_ENTRIES // (len(terms.days) + 1), MAX_TURN_WORK // (open_trades + wanted))
-    power_bands = min(wanted, most_entries // (cells * chip_bands))
-    if power_bands < min(wanted, MIN_POWER_BANDS):
+    wanted_bands = min(MAX_POWER_BANDS, power_steps(arrays)[1] + 1)
+    most_entries = min(MAX_ENTRIES // (len(arrays.days) + 1), MAX_TURN_WORK // (open_trades + wanted_bands))
+    power_bands = min(wanted_bands, most_entries // (cells * chip_bands))
+    if power_bands < min(wanted_bands, MIN_POWER_BANDS):
         return None
-    levels = levels_of(terms, power_bands, chip_bands)
+    levels = levels_of(arrays, power_bands, chip_bands)
     run = max(1, min(caps[-1] + 1, min(RUN_ENTRIES, GAIN_ENTRIES // trades) // levels.size))
     runs = _count_stocks(caps[:-1], room)[1] + (cells // run if run <= caps[-1] else 0)
     moves, entries = open_trades + power_bands, cells * levels.size
@@ -89,7 +99,7 @@ def lay_out(terms: Terms, caps: Sequence[int]) -> Layout | None:
 
 
 def _count_stocks(caps: Sequence[int], room: int) -> tuple[np.ndarray, int]:
-    """The ranks for cell_of, and the number of stocks that fit. Counts stop growing past MAX_ENTRIES."""
+    """The ranks for `cell_of`, and how many stocks fit. Counts stop just past MAX_ENTRIES."""
     ranks = np.empty((len(caps), room + 1), np.int64)
     ways = np.ones(room + 1, np.int64)
     for product in reversed(range(len(caps))):
@@ -101,7 +111,7 @@ def _count_stocks(caps: Sequence[int], room: int) -> tuple[np.ndarray, int]:
 
 @inlined
 def next_stock(stock: np.ndarray, caps: np.ndarray, room: int) -> bool:
-    """Step to the next stock in dictionary order, if there is one."""
+    """Change `stock` to the next in lexicographic order. After the last, empty it and return False."""
     held = 0
     for product in range(len(caps)):
         held += stock[product]
@@ -115,7 +125,7 @@ def next_stock(stock: np.ndarray, caps: np.ndarray, room: int) -> bool:
 
 
 def link_block(layout: Layout, first: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
-    """Links for some runs from this stock on, and the stock to go on from, if any."""
+    """The links of some runs, from the stock `first` on, and the stock to continue from, if any."""
     stock, links = first.copy(), np.empty(min(layout.links, BLOCK_LINKS) + layout.moves, LINK)
     count, more = _link_runs(layout, stock, links)
     return links[:count], stock if more else None
@@ -140,7 +150,10 @@ def _link_runs(layout: Layout, stock: np.ndarray, links: np.ndarray) -> tuple[in
 
 @inlined
 def _link_run(layout: Layout, stock: np.ndarray, free: int, links: np.ndarray, count: int) -> int:
-    """Link the run that starts at this stock. `free` is the room that the other products leave."""
+    """Add the links of the run that starts at this stock, and return the new number of links.
+
+    `free` is the room in the storage that the other products leave for the last one.
+    """
     caps, ranks, last = layout.caps, layout.ranks, len(stock) - 1
     bands, chip_bands = len(layout.levels.power), len(layout.levels.chips)
     size, first, cell = bands * chip_bands, stock[last], cell_of(ranks, stock, 0, 0)
@@ -159,8 +172,8 @@ def _link_run(layout: Layout, stock: np.ndarray, free: int, links: np.ndarray, c
                 _link(links[count], layout, move, cells * size, (cell + skipped) * size, reached * size)
                 count += 1
     for rise in range(bands - (chip_bands == 1)):
-        move, climb = layout.first_rise + rise, (rise + 1) * chip_bands if rise < bands - 1 else 1
-        _link(links[count], layout, move, (end - first) * size, cell * size, cell * size + climb)
+        move, level_change = layout.first_rise + rise, (rise + 1) * chip_bands if rise < bands - 1 else 1
+        _link(links[count], layout, move, (end - first) * size, cell * size, cell * size + level_change)
         count += 1
     return count
 

@@ -1,8 +1,13 @@
-"""The steps worth trying from one position.
+"""List the moves that are worth trying from one position.
 
-Left out, as never better than a step that is listed: people and chips beyond the useful, offers of
-more units than will sell, and any ask or flyers but the best for the units sold. Where a step has
-more amounts than `breadth`, only evenly spaced ones are listed, and the list says that it is partial.
+These moves are left out, because a listed move is always at least as good:
+
+- hiring more power, or buying more chips, than any step can use;
+- offering more units than will sell;
+- any ask or number of flyers except the best for the units sold.
+
+A step may have more possible amounts than `max_amounts`. Then only evenly spaced amounts are listed, and
+the list is marked as partial. A search must treat a partial list as something that it dropped.
 """
 
 from math import sqrt
@@ -11,81 +16,86 @@ from typing import NamedTuple
 import numpy as np
 
 from core.compiled.kernels import inlined
-from core.games.management.exact.terms import UNLIMITED, Record, Terms, best_sale, record_type
+from core.games.management.exact.arrays import UNLIMITED, InstanceArrays, Record, best_sale, record_type
 
 WAIT, HIRE, BUY, SELL, RESEARCH = range(5)
-LEAST_HIRE_BREADTH = 64
+# A hire has two amounts, and a wrong staff costs money on every later turn. So even a small search tries
+# up to this many hires.
+MIN_HIRE_AMOUNTS = 64
+EXPANSION_WORK = 8  # the fixed cost of one expansion, counted as this many moves
 
 
 class Move(NamedTuple):
     kind: int
-    item: int  # part-timers, or a product
-    amount: int  # full-timers, or units
+    item: int  # the part-timers hired, or the product traded
+    amount: int  # the full-timers hired, or the units traded
     market: int
     flyers: int
-    money: int  # what it brings in
+    money: int  # the change in cash
 
 
 MOVE = record_type(" ".join(Move._fields))
-# `partial` is set if some moves were left out for want of breadth; `work` counts all that was looked at.
-LISTING = record_type("count partial work breadth")
+# `count` moves are listed. `partial` is 1 if `max_amounts` left some out. `work` is the cost of listing them.
+MOVE_LIST = record_type("count partial work max_amounts")
 
 
 @inlined
 def list_moves(
-    terms: Terms,
+    arrays: InstanceArrays,
     caps: np.ndarray,
     day: Record,
     company: Record,
     power: int,
-    listing: Record,
+    move_list: Record,
     moves: np.ndarray,
 ) -> None:
-    rules = terms.rules[0]
-    listing.count, listing.partial = 0, 0
+    rules = arrays.rules[0]
+    move_list.count, move_list.partial = 0, 0
     if not day.closed:
-        for index in range(day.first_offer, day.end_offer):
-            _list_sales(listing, moves, rules, terms.offers[index], power, company)
+        for index in range(day.first_tier, day.end_tier):
+            _list_sales(move_list, moves, rules, arrays.tiers[index], power, company)
         if company.cash >= 0:
-            _list_hires(listing, moves, terms.roles, rules.useful_power - power, company)
-            _list_purchases(listing, moves, rules, caps, power, company)
+            _list_hires(move_list, moves, arrays.roles, rules.useful_power - power, company)
+            _list_purchases(move_list, moves, rules, caps, power, company)
         if company.chips < rules.useful_chips and company.cash >= rules.chip_cost:
-            _add_move(listing, moves, RESEARCH, 0, 0, -rules.chip_cost)
-    _add_move(listing, moves, WAIT, 0, 0, 0)
-    listing.work = listing.count + day.end_offer - day.first_offer + 8
+            _add_move(move_list, moves, RESEARCH, 0, 0, -rules.chip_cost)
+    _add_move(move_list, moves, WAIT, 0, 0, 0)
+    move_list.work = move_list.count + day.end_tier - day.first_tier + EXPANSION_WORK
 
 
 @inlined
-def _add_move(listing: Record, moves: np.ndarray, kind: int, item: int, amount: int, money: int) -> Record:
-    move = moves[np.uint64(listing.count)]
+def _add_move(move_list: Record, moves: np.ndarray, kind: int, item: int, amount: int, money: int) -> Record:
+    move = moves[np.uint64(move_list.count)]
     move.kind, move.item, move.amount, move.money, move.market, move.flyers = kind, item, amount, money, 0, 0
-    listing.count += 1
+    move_list.count += 1
     return move
 
 
 @inlined
-def _list_hires(listing: Record, moves: np.ndarray, roles: np.ndarray, needed: int, company: Record) -> None:
-    """`needed` is the power that the company lacks of the useful."""
+def _list_hires(
+    move_list: Record, moves: np.ndarray, roles: np.ndarray, needed: int, company: Record
+) -> None:
+    """`needed` is how much more power the company could still use."""
     part, full = roles[0], roles[1]
     most_full = _most_hired(full, company.full_time, needed, company.cash)
     most_part = _most_hired(part, company.part_time, needed, company.cash)
-    # The two counts share the breadth.
-    breadth = max(listing.breadth, LEAST_HIRE_BREADTH)
-    full_breadth = max(int(sqrt(breadth)), breadth // (most_part + 1))
-    part_breadth = breadth // min(full_breadth, most_full + 1)
-    for full_rung in range(_rungs(listing, 0, most_full, full_breadth)):
-        fulls = _head_count(full_rung, most_full, full_breadth)
+    # Every pair of counts is a move, so the product of the two numbers of counts must stay in the limit.
+    max_amounts = max(move_list.max_amounts, MIN_HIRE_AMOUNTS)
+    full_amounts = max(int(sqrt(max_amounts)), max_amounts // (most_part + 1))
+    part_amounts = max_amounts // min(full_amounts, most_full + 1)
+    for full_index in range(_count_amounts(move_list, 0, most_full, full_amounts)):
+        fulls = _people_at(full_index, most_full, full_amounts)
         cost = fulls * full.cost
         most = _most_hired(part, company.part_time, needed - fulls * full.power, company.cash - cost)
-        for rung in range(_rungs(listing, 0, most, part_breadth)):
-            parts = _head_count(rung, most, part_breadth)
+        for index in range(_count_amounts(move_list, 0, most, part_amounts)):
+            parts = _people_at(index, most, part_amounts)
             if parts or fulls:
-                _add_move(listing, moves, HIRE, parts, fulls, -cost - parts * part.cost)
+                _add_move(move_list, moves, HIRE, parts, fulls, -cost - parts * part.cost)
 
 
 @inlined
 def _list_purchases(
-    listing: Record, moves: np.ndarray, rules: Record, caps: np.ndarray, power: int, company: Record
+    move_list: Record, moves: np.ndarray, rules: Record, caps: np.ndarray, power: int, company: Record
 ) -> None:
     room = rules.storage
     for product in range(rules.products):
@@ -94,45 +104,45 @@ def _list_purchases(
         most = min(power, room, rules.most_bought[product], caps[product] - company.stock[product])
         cost = rules.cost[product]
         most = _affordable(most, cost, company.cash)
-        for rung in range(_rungs(listing, 1, most, listing.breadth)):
-            units = _rung(rung, 1, most, listing.breadth)
-            _add_move(listing, moves, BUY, product, units, -units * cost)
+        for index in range(_count_amounts(move_list, 1, most, move_list.max_amounts)):
+            units = _amount_at(index, 1, most, move_list.max_amounts)
+            _add_move(move_list, moves, BUY, product, units, -units * cost)
 
 
 @inlined
 def _list_sales(
-    listing: Record, moves: np.ndarray, rules: Record, offer: Record, power: int, company: Record
+    move_list: Record, moves: np.ndarray, rules: Record, tier: Record, power: int, company: Record
 ) -> None:
-    at_hand = min(power, company.stock[offer.product], rules.most_sold[offer.product])
-    most, breadth = min(offer.most, at_hand), listing.breadth
-    if at_hand > breadth:  # a market's offers share the breadth, by their sizes
-        breadth = max(1, breadth * (most - offer.fewest + 1) // at_hand)
-    for rung in range(_rungs(listing, offer.fewest, most, breadth)):
-        units = _rung(rung, offer.fewest, most, breadth)
-        money, flyers = best_sale(rules, offer, company.chips, units)
+    sellable = min(power, company.stock[tier.product], rules.most_sold[tier.product])
+    most, max_amounts = min(tier.most, sellable), move_list.max_amounts
+    if sellable > max_amounts:  # a market's tiers share the limit, in proportion to their sizes
+        max_amounts = max(1, max_amounts * (most - tier.fewest + 1) // sellable)
+    for index in range(_count_amounts(move_list, tier.fewest, most, max_amounts)):
+        units = _amount_at(index, tier.fewest, most, max_amounts)
+        money, flyers = best_sale(rules, tier, company.chips, units)
         if money > -UNLIMITED:
-            move = _add_move(listing, moves, SELL, offer.product, units, money)
-            move.market, move.flyers = offer.market, flyers
+            move = _add_move(move_list, moves, SELL, tier.product, units, money)
+            move.market, move.flyers = tier.market, flyers
 
 
 @inlined
-def _rungs(listing: Record, fewest: int, most: int, breadth: int) -> int:
-    """How many of the amounts from `fewest` to `most` to try."""
-    if most - fewest >= breadth:
-        listing.partial = 1
-    return min(breadth, most - fewest + 1)
+def _count_amounts(move_list: Record, fewest: int, most: int, max_amounts: int) -> int:
+    """How many of the amounts from `fewest` to `most` to try. Marks the list as partial if not all."""
+    if most - fewest >= max_amounts:
+        move_list.partial = 1
+    return min(max_amounts, most - fewest + 1)
 
 
 @inlined
-def _rung(rung: int, fewest: int, most: int, breadth: int) -> int:
-    """The amounts to try, evenly spaced from the most down."""
-    return most - (rung if most - fewest < breadth else rung * (most - fewest + 1) // breadth)
+def _amount_at(index: int, fewest: int, most: int, max_amounts: int) -> int:
+    """The amount with this index. The amounts are evenly spaced, from `most` downwards."""
+    return most - (index if most - fewest < max_amounts else index * (most - fewest + 1) // max_amounts)
 
 
 @inlined
-def _head_count(rung: int, most: int, breadth: int) -> int:
-    """The same for people, where the last to try is always none."""
-    return 0 if rung == breadth - 1 else _rung(rung, 1, most, breadth - 1)
+def _people_at(index: int, most: int, max_amounts: int) -> int:
+    """As `_amount_at`, for people. The last amount is 0, so that one role can be hired alone."""
+    return 0 if index == max_amounts - 1 else _amount_at(index, 1, most, max_amounts - 1)
 
 
 @inlined

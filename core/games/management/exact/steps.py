@@ -1,4 +1,4 @@
-"""From a plan's steps to the exact solver's moves, and back."""
+"""Convert between a plan's steps and the exact solver's moves."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,24 +12,24 @@ from core.games.management.exact.moves import BUY, HIRE, RESEARCH, SELL, WAIT, M
 from core.games.management.instance import Management, Step
 
 
-def wishes_of(instance: Management, near: Sequence[Step]) -> np.ndarray:
-    """For each turn the kind, item, amount and market of the player's step, or -1s."""
-    wishes = np.full((instance.turns, 4), -1, np.int64)
+def moves_of(instance: Management, near: Sequence[Step]) -> np.ndarray:
+    """int64[turn, 4]: the kind, item, amount and market of the player's step; -1s if there is none."""
+    player_moves = np.full((instance.turns, 4), -1, np.int64)
     for turn, step in enumerate(near[: instance.turns]):
-        wishes[turn] = _move_of(instance, step)
-    return wishes
+        player_moves[turn] = _move_of(instance, step)
+    return player_moves
 
 
 def plan_of(
     instance: Management, start: rules.State, path: Sequence[Move], near: Sequence[Step]
 ) -> list[Step]:
-    """The path's steps, in the player's own form wherever that does the same."""
+    """The path as steps. Where the player's step has the same effect, it is kept as they wrote it."""
     plan, state = [_step_of(instance, move) for move in path], start
-    for index, wish in enumerate(near[start.turn : instance.turns]):
+    for index, own_step in enumerate(near[start.turn : instance.turns]):
         after = rules.play(instance, state, plan[index]).after
         with suppress(IllegalStep):
-            if wish["do"] == plan[index]["do"] and rules.play(instance, state, wish).after == after:
-                plan[index] = wish
+            if own_step["do"] == plan[index]["do"] and rules.play(instance, state, own_step).after == after:
+                plan[index] = own_step
         state = after
     return plan
 

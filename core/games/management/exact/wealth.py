@@ -1,8 +1,11 @@
-"""Ceilings on what a company can own and afford, turn by turn.
+"""Upper bounds on what a company can own and afford on each turn. They tighten the Lagrangian bound.
 
-Wealth is cash, if any, plus stock at a fixed value between its cost and its highest price. A
-purchase can spend no more than the wealth and a sale can part with no more, which limits how fast
-either makes it grow. More wealth never lowers that limit, so one ceiling serves a band of power.
+A company's wealth is its cash (or 0, if it is in debt) plus the value of its stock. Each product has a
+fixed value between its cost and its highest price.
+
+A purchase cannot spend more than the wealth, and a sale cannot give away stock of more value than the
+wealth. This limits how much one step can add to the wealth. A richer company can always reach at least as
+much, so it is enough to keep the highest wealth for each turn and power band.
 """
 
 from collections.abc import Sequence
@@ -11,32 +14,32 @@ from typing import NamedTuple
 import numpy as np
 
 from core.compiled.kernels import inlined, lean_kernel
-from core.games.management.exact.outlook import Levels
-from core.games.management.exact.terms import Terms
+from core.games.management.exact.arrays import InstanceArrays
+from core.games.management.exact.gain_bound import Levels
 from core.games.management.rules import State
 
-HEADROOM = 1 + 1e-12  # for floating-point error
+ROUNDING_FACTOR = 1 + 1e-12  # a factor that keeps the bound true despite floating-point rounding
 
 
-class Means(NamedTuple):
-    turn: int  # the start's
-    level: int
-    top_price: np.ndarray  # float64[product]
-    value: np.ndarray  # float64[product]: what stock counts for in wealth
-    lot: np.ndarray  # int64[turn, product]: the size of a typical trade
-    stock: np.ndarray  # int64[turn, product]: the most held before the turn
-    wealth: np.ndarray  # float64[turn, power band]: the most after the turn's cards; below 0 if out of reach
-    bought: np.ndarray  # int64[turn, power band, product]: the most in one step
-    sold: np.ndarray
+class WealthLimits(NamedTuple):
+    turn: int  # at the start
+    level: int  # at the start
+    top_price: np.ndarray  # float64[product]: the highest price in any market on any turn
+    value: np.ndarray  # float64[product]: what one unit of stock adds to wealth
+    largest_trade: np.ndarray  # int64[turns + 1, product]: the most units that one step can trade
+    stock: np.ndarray  # int64[turns + 1, product]: the most held before the turn
+    wealth: np.ndarray  # float64[turns + 1, power band]: the most after the cards; below 0 if unreachable
+    bought: np.ndarray  # int64[turns + 1, power band, product]: the largest purchase
+    sold: np.ndarray  # int64[turns + 1, power band, product]: the largest sale
 
 
-def means_of(terms: Terms, levels: Levels, start: State, caps: Sequence[int]) -> Means:
-    rules, products, turns = terms.rules[0], len(caps), len(terms.days)
+def wealth_limits(arrays: InstanceArrays, levels: Levels, start: State, caps: Sequence[int]) -> WealthLimits:
+    rules, products, turns = arrays.rules[0], len(caps), len(arrays.days)
     top_price = np.zeros(products)
-    np.maximum.at(top_price, terms.offers["product"], terms.offers["price"].astype(float))
+    np.maximum.at(top_price, arrays.tiers["product"], arrays.tiers["price"].astype(float))
     # At this value a purchase and a sale make wealth grow by the same factor.
     value = np.sqrt(top_price * rules["cost"][:products])
-    band = min(int(levels.power.searchsorted(terms.roles["power"] @ start.staff)), len(levels.power) - 1)
+    band = min(int(levels.power.searchsorted(arrays.roles["power"] @ start.staff)), len(levels.power) - 1)
     chip_band = min(int(levels.chips.searchsorted(start.chips)), len(levels.chips) - 1)
     purchases = np.arange(-start.turn, turns + 1 - start.turn).clip(0)
     stock = np.minimum(caps, start.stock + np.outer(purchases, rules["most_bought"][:products]))
@@ -44,22 +47,24 @@ def means_of(terms: Terms, levels: Levels, start: State, caps: Sequence[int]) ->
     wealth[start.turn, band] = max(0, start.cash) + value @ start.stock
     bought, sold = np.zeros((2, *wealth.shape, products), np.int64)
     level = band * len(levels.chips) + chip_band
-    means = Means(start.turn, level, top_price, value, np.empty_like(stock), stock, wealth, bought, sold)
-    _grow(terms, levels, means)
-    np.maximum(bought, sold).max(axis=1, out=means.lot)
-    return means
+    limits = WealthLimits(
+        start.turn, level, top_price, value, np.empty_like(stock), stock, wealth, bought, sold
+    )
+    _fill_limits(arrays, levels, limits)
+    np.maximum(bought, sold).max(axis=1, out=limits.largest_trade)
+    return limits
 
 
 @lean_kernel
-def _grow(terms: Terms, levels: Levels, means: Means) -> None:
-    wealth = means.wealth
-    for turn in range(means.turn, len(terms.days)):
-        day = terms.days[turn]
+def _fill_limits(arrays: InstanceArrays, levels: Levels, limits: WealthLimits) -> None:
+    wealth = limits.wealth
+    for turn in range(limits.turn, len(arrays.days)):
+        day = arrays.days[turn]
         for band in range(len(levels.power)):
             if wealth[turn, band] < 0:
                 continue
-            wealth[turn, band] = (wealth[turn, band] + max(0, -day.fee)) * HEADROOM
-            gain = 0.0 if day.closed else _best_trade(terms, means, turn, band, levels.power[band])
+            wealth[turn, band] = (wealth[turn, band] + max(0, -day.fee)) * ROUNDING_FACTOR
+            gain = 0.0 if day.closed else _best_trade(arrays, limits, turn, band, levels.power[band])
             wealth[turn + 1, band] = max(wealth[turn + 1, band], wealth[turn, band] + gain)
             for higher in range(band + 1, band if day.closed else len(levels.power)):
                 left = wealth[turn, band] - levels.hire_outlay[band, higher]
@@ -67,20 +72,20 @@ def _grow(terms: Terms, levels: Levels, means: Means) -> None:
 
 
 @inlined
-def _best_trade(terms: Terms, means: Means, turn: int, band: int, power: int) -> float:
-    """Set the largest trades, and return the most that one of them adds to wealth."""
-    rules, day, wealth = terms.rules[0], terms.days[turn], means.wealth[turn, band]
-    bought, sold, gain = means.bought[turn, band], means.sold[turn, band], 0.0
+def _best_trade(arrays: InstanceArrays, limits: WealthLimits, turn: int, band: int, power: int) -> float:
+    """Record the largest purchases and sales, and return the most that one of them adds to wealth."""
+    rules, day, wealth = arrays.rules[0], arrays.days[turn], limits.wealth[turn, band]
+    bought, sold, gain = limits.bought[turn, band], limits.sold[turn, band], 0.0
     for product in range(rules.products):
-        cost, value = rules.cost[product], means.value[product]
-        bought[product] = _within(min(power, rules.most_bought[product]), cost, wealth)
-        sold[product] = _within(min(power, means.stock[turn, product]), value, wealth)
+        cost, value = rules.cost[product], limits.value[product]
+        bought[product] = _affordable(min(power, rules.most_bought[product]), cost, wealth)
+        sold[product] = _affordable(min(power, limits.stock[turn, product]), value, wealth)
         gain = max(gain, bought[product] * (value - cost))
-    for offer in terms.offers[day.first_offer : day.end_offer]:
-        gain = max(gain, min(offer.most, sold[offer.product]) * (offer.price - means.value[offer.product]))
+    for tier in arrays.tiers[day.first_tier : day.end_tier]:
+        gain = max(gain, min(tier.most, sold[tier.product]) * (tier.price - limits.value[tier.product]))
     return gain
 
 
 @inlined
-def _within(units: int, each: float, wealth: float) -> int:
+def _affordable(units: int, each: float, wealth: float) -> int:
     return units if units * each <= wealth else int(wealth / each)

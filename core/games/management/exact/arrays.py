@@ -20,69 +20,76 @@ def record_type(numbers: str, lists: str = "") -> np.dtype:
 
 
 ROLE = record_type("cost settlement power max per_turn")
-# `useful_power` and `useful_chips` are the most that can make a difference to any step.
+# More power than `useful_power`, or more chips than `useful_chips`, would change no step.
+# `most_bought` and `most_sold` are the most units in one step.
 RULES = record_type(
     "turns products markets storage useful_power useful_chips "
     "chip_cost chip_edge flyer_cost flyer_max flyer_edge",
     lists="cost most_bought most_sold",
 )
-# A turn's offers are those from `first_offer` up to, but not including, `end_offer`.
-DAY = record_type("closed fee first_offer end_offer", lists="spoil")
-# From `fewest` to `most` units all sell in this market, at any competing price up to `bid`.
-OFFER = record_type("market product price bid fewest most")
+# One turn's cards. Its price tiers are tiers[first_tier:end_tier].
+DAY = record_type("closed fee first_tier end_tier", lists="spoil")
+# To sell more units in a market, a company must match lower bids, so the market has tiers. Any number of
+# units from `fewest` to `most` all sell if the competing price is at most `bid`. No ask may exceed `price`.
+PRICE_TIER = record_type("market product price bid fewest most")
 
 
-class Terms(NamedTuple):
+class InstanceArrays(NamedTuple):
     rules: np.ndarray  # RULES[1]
     roles: np.ndarray  # ROLE[2]: part-time, full-time; `max` leaves out people who could add nothing
     days: np.ndarray  # DAY[turns]
-    offers: np.ndarray  # OFFER[]
+    tiers: (
+        np.ndarray
+    )  # PRICE_TIER[tier]: by turn, then by market; neighbouring turns that are equal share theirs
 
 
-class Lots(NamedTuple):
-    """The most units that one step can move, by product."""
+class LargestTrades(NamedTuple):
+    """For each product, the most units that one step can buy or sell."""
 
     bought: list[int]
     sold: list[int]
 
 
-def lots_of(instance: Management) -> Lots:
+def largest_trades(instance: Management) -> LargestTrades:
     power = sum(role.power * min(role.max, role.per_turn * instance.turns) for role in instance.roles)
     handled = _least(power, instance.storage)
     sold = [0] * len(instance.products)
     for market in instance.markets:
         product = instance.product_index[market.product]
         sold[product] = max(sold[product], _least(handled, market.volume))
-    return Lots([_least(handled, product.supply) for product in instance.products], sold)
+    return LargestTrades([_least(handled, product.supply) for product in instance.products], sold)
 
 
-def terms_of(instance: Management) -> Terms:
-    lots = lots_of(instance)
-    days, offers = _calendar(instance, lots)
-    useful_power = max(lots.bought + lots.sold)
+def arrays_of(instance: Management) -> InstanceArrays:
+    largest = largest_trades(instance)
+    days, tiers = _calendar(instance, largest)
+    useful_power = max(largest.bought + largest.sold)
     research, flyers = instance.research or NO_AID, instance.flyers or NO_AID
-    undercut = int((offers["price"] - offers["bid"]).max(initial=0))
+    undercut = int((tiers["price"] - tiers["bid"]).max(initial=0))
     useful_chips = min(_enough(undercut, research.edge), research.max, instance.turns)
     costs = [product.cost for product in instance.products]
     rules = (
         *(instance.turns, len(costs), len(instance.markets)),
         *(_least(UNLIMITED, instance.storage), useful_power, useful_chips),
         *(research.cost, research.edge, flyers.cost, flyers.max, flyers.edge),
-        *map(_by_product, (costs, lots.bought, lots.sold)),
+        *map(_by_product, (costs, largest.bought, largest.sold)),
     )
     roles = [_role_row(role, useful_power) for role in instance.roles]
-    return Terms(np.array([rules], RULES), np.array(roles, ROLE), days, offers)
+    return InstanceArrays(np.array([rules], RULES), np.array(roles, ROLE), days, tiers)
 
 
 def stock_caps(instance: Management) -> list[int]:
-    """By product, a stock that some best plan never buys beyond.
+    """For each product, a cap on its stock that at least one best plan obeys.
 
-    Stock is at most what the turns so far could buy, and need not be more than the turns to come
-    could sell or spoil. Without cards all turns are alike, so a purchase loses nothing by waiting
-    until after the next sale, unless that sale needs it.
+    The stock cannot be more than the earlier turns could buy. It need not be more than the later turns
+    could sell or spoil. The first limit rises and the second falls, so the stock is highest where they
+    meet.
+
+    Without cards, all turns are the same. A purchase that the next sale does not need can then be moved to
+    after that sale, at no loss. So the stock need never hold a full sale and a full purchase together.
     """
     caps = []
-    for product, (bought, sold) in enumerate(zip(*lots_of(instance), strict=True)):
+    for product, (bought, sold) in enumerate(zip(*largest_trades(instance), strict=True)):
         cap = instance.turns * bought * sold // max(1, bought + sold)
         if instance.cards:
             cap += sum([day.spoil[product] for day in instance.calendar])
@@ -93,20 +100,20 @@ def stock_caps(instance: Management) -> list[int]:
 
 
 @inlined
-def best_sale(rules: Record, offer: Record, chips: int, units: int) -> tuple[int, int]:
+def best_sale(rules: Record, tier: Record, chips: int, units: int) -> tuple[int, int]:
     """The most money that selling these units can bring, and the fewest flyers that bring it.
 
-    The money is -UNLIMITED if they cannot all be sold. Each flyer adds the same amount until the
-    ask meets the price, so only the ends of that stretch need trying.
+    The money is -UNLIMITED if they cannot all be sold. Each flyer changes the money by the same amount
+    until the ask reaches the market's price. So the best number of flyers is at one end of that range.
     """
-    ask = offer.bid + chips * rules.chip_edge
-    best, best_flyers = (units * min(ask, offer.price) if ask >= 1 else -UNLIMITED), 0
-    if ask < offer.price and rules.flyer_edge > 0:
+    ask = tier.bid + chips * rules.chip_edge
+    best, best_flyers = (units * min(ask, tier.price) if ask >= 1 else -UNLIMITED), 0
+    if ask < tier.price and rules.flyer_edge > 0:
         legal = 1 if ask >= 1 else -ask // rules.flyer_edge + 1
-        below_price = (offer.price - ask) // rules.flyer_edge
+        below_price = (tier.price - ask) // rules.flyer_edge
         for wanted in (legal, below_price, below_price + 1):
             flyers = min(wanted, rules.flyer_max)
-            money = units * min(ask + flyers * rules.flyer_edge, offer.price) - flyers * rules.flyer_cost
+            money = units * min(ask + flyers * rules.flyer_edge, tier.price) - flyers * rules.flyer_cost
             if flyers >= legal and money > best:
                 best, best_flyers = money, flyers
     return best, best_flyers
@@ -117,23 +124,23 @@ def _role_row(role: Role, useful_power: int) -> tuple[int, ...]:
     return role.cost, role.settlement, role.power, most, role.per_turn
 
 
-def _calendar(instance: Management, lots: Lots) -> tuple[np.ndarray, np.ndarray]:
+def _calendar(instance: Management, largest: LargestTrades) -> tuple[np.ndarray, np.ndarray]:
     products = [instance.product_index[market.product] for market in instance.markets]
-    offer_size = OFFER.itemsize // 8
+    tier_size = PRICE_TIER.itemsize // 8
     days: list[int] = []
-    offers: list[int] = []
+    tiers: list[int] = []
     for day, alike in groupby(instance.calendar):
-        first = len(offers) // offer_size
+        first = len(tiers) // tier_size
         for market, demand in enumerate(() if day.closed else day.demand):
-            for bid, fewest, most in _tiers(demand, lots.sold[products[market]]):
-                offers += market, products[market], demand.price, bid, fewest, most
-        row = [day.closed, day.fee, first, len(offers) // offer_size, *_by_product(day.spoil)]
+            for bid, fewest, most in _tiers(demand, largest.sold[products[market]]):
+                tiers += market, products[market], demand.price, bid, fewest, most
+        row = [day.closed, day.fee, first, len(tiers) // tier_size, *_by_product(day.spoil)]
         days += row * len(list(alike))
-    return np.array(days, np.int64).view(DAY), np.array(offers, np.int64).view(OFFER)
+    return np.array(days, np.int64).view(DAY), np.array(tiers, np.int64).view(PRICE_TIER)
 
 
 def _tiers(demand: Demand, largest: int) -> Iterator[tuple[int, int, int]]:
-    """(bid to meet, fewest units, most units): the more units, the more rivals must be undercut."""
+    """A market's tiers, as (the bid to match, the fewest units, the most units)."""
     if demand.price < 1:
         return
     room = MAX_UNITS if demand.volume is None else demand.volume
@@ -156,5 +163,5 @@ def _least(number: int, limit: int | None) -> int:
 
 
 def _enough(wanted: int, each: int) -> int:
-    """How many it takes to reach what is wanted; none, if each adds nothing."""
+    """How many are needed to reach `wanted`, if one adds `each`; 0 if one adds nothing."""
     return -(-wanted // each) if each else 0
