@@ -1,1 +1,1 @@
-"""One short file a page. What they share is in `parts`."""
+"""One short file a page, and one folder a feature. A view turns a Visit into HTML, and only reads."""

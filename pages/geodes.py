@@ -1,3 +1,3 @@
-from pages.parts.play.page import game_page
+from pages.play.page import game_page
 
-game_page("geodes")
+PAGE = game_page("geodes")

@@ -1,20 +1,10 @@
-import streamlit as st
+from markupsafe import Markup
 
-from pages.parts.boards import BOARDS
-from pages.parts.play.opening import open_daily, open_lesson
-from pages.parts.web.surface import received, surface
-from pages.parts.web.templates import render
+from core.games import game_named
+from pages.boards import BOARDS
+from pages.web.templates import render
+from pages.web.visit import Visit
 
-for move in received("home"):
-    if move.kind == "join" and isinstance(move.value, dict):
-        st.switch_page("pages/classroom.py", query_params={"room": str(move.value.get("code", ""))})
-    elif move.kind == "table":
-        st.switch_page("pages/table.py")
-    elif move.value in list(BOARDS):
-        if move.kind == "learn":
-            open_lesson(move.value)
-        if move.kind == "daily":
-            open_daily(move.value, {})
-        st.switch_page(f"pages/{move.value}.py")
 
-surface("home", render("home/home.html", boards=BOARDS))
+def view(visit: Visit) -> Markup:
+    return render("home.html", boards=BOARDS, game_named=game_named)

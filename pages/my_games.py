@@ -1,50 +1,34 @@
-import streamlit as st
+from markupsafe import Markup
+from pydantic import Field
 
 from core.classroom import tables
-from core.i18n import _
 from core.play import attempts
-from core.play.moves import has_secrets
-from pages.parts import visitor
-from pages.parts.boards import BOARDS
-from pages.parts.play.opening import open_attempt
-from pages.parts.web.surface import receiving, surface
-from pages.parts.web.templates import render
+from core.play.face_down import has_secrets, title_of
+from pages.boards import BOARDS
+from pages.web.templates import render
+from pages.web.visit import TabState, Visit
 
-PAGE = 30
+GAMES_A_PAGE = 30
 
-st.title(_("My games"), anchor=False)
-device, state = (
-    visitor.device(),
-    st.session_state.setdefault("my-games-view", {"shown": PAGE, "deleting": None}),
-)
-with receiving("my-games") as moves:
-    for move in moves:
-        state["deleting"] = move.value if move.kind == "delete" else None
-        if move.kind == "more":
-            state["shown"] += PAGE
-        elif move.kind == "really-delete":
-            attempts.remove(device, str(move.value))
-            tables.remove_alone(device, str(move.value))
-        elif move.kind == "open-table":
-            st.switch_page("pages/table.py", query_params={"table": str(move.value)})
-        elif move.kind == "open" and (attempt := attempts.find(device, str(move.value))):
-            open_attempt(attempt)
 
-recent, at_tables = attempts.recent(device, state["shown"]), tables.recent_alone(device, state["shown"])
-html = render(
-    "home/my_games.html",
-    # A preset that was opened and never touched is not a game yet.
-    attempts=[
-        attempt
-        for attempt in recent
-        if attempt.undo or attempt.redo or attempt.par is not None or not attempt.origin
-    ],
-    tables=[(saved, tables.game_at(saved)) for saved in at_tables],
-    more=state["shown"] in (len(recent), len(at_tables)),
-    bests=attempts.personal_bests(device),
-    deleting=state["deleting"],
-    boards=BOARDS,
-    has_secrets=has_secrets,
-    when=visitor.local_time,
-)
-surface("my-games", html)
+class State(TabState):
+    pages: int = Field(1, ge=1, le=1000)
+    deleted: tuple[str, ...] = ()  # in this tab, the latest last
+
+
+def view(visit: Visit) -> Markup:
+    state = visit.state(State)
+    most = state.pages * GAMES_A_PAGE
+    played, at_tables = attempts.played(visit.device, most + 1), tables.recent_alone(visit.device, most + 1)
+    return render(
+        "my_games.html",
+        visit=visit,
+        state=state,
+        attempts=played[:most],
+        tables=[(saved, tables.game_at(saved)) for saved in at_tables[:most]],
+        more=max(len(played), len(at_tables)) > most,
+        bests=attempts.personal_bests(visit.device),
+        boards=BOARDS,
+        has_secrets=has_secrets,
+        title_of=title_of,
+    )

@@ -1,21 +1,28 @@
-import streamlit as st
+"""One person at a table of bots."""
+
+from markupsafe import Markup
 
 from core.classroom import tables
+from core.classroom.fair_play import check_solo_solving
 from core.i18n import _
-from pages.parts import visitor
-from pages.parts.classroom.new_round import table_terms
-from pages.parts.classroom.table import RULES, play_bots
-from pages.parts.web.guard import fragment
+from core.play import attempts
+from pages.review.comparison import Subject, optimize
+from pages.room import table
+from pages.web.templates import render
+from pages.web.visit import Visit
 
-st.title(_("The six-seat table"), anchor=False)
-named = {"id": st.query_params["table"]} if "table" in st.query_params else {}
-saved = next(iter(tables.recent_alone(visitor.device(), 1, **named)), None)
-if saved:
-    fragment(play_bots)(saved.id)
-with st.expander(_("New table"), expanded=saved is None):
-    st.text(_(RULES[0]))
-    terms = table_terms(for_class=False)
-    if st.button(_("Take a seat"), type="primary"):
-        st.switch_page(
-            "pages/table.py", query_params={"table": tables.start_alone(visitor.device(), terms).id}
-        )
+
+def view(visit: Visit) -> Markup:
+    named = {"id": visit.query["table"]} if "table" in visit.query else {}
+    saved, body = next(iter(tables.recent_alone(visit.device, 1, **named)), None), None
+    if named and saved is None:
+        raise attempts.elsewhere()
+    if saved:
+        visit.query["table"], game = saved.id, tables.game_at(saved)
+        if visit.query.get("show") == "best" and game.finished:
+            check_solo_solving(visit.device)
+            subject = Subject(tables.instance_at(saved, 0), game.plan(0), [_(table.BEST_REPLY)])
+            body = optimize(visit, subject, near=subject.plan)
+        else:
+            body = table.chair(visit, saved, visit.device, {visit.device: _("You")})
+    return render("table.html", body=body, rules=table.RULES, bots=table.bot_titles())

@@ -12,8 +12,8 @@ from core.puzzles import links
 from core.puzzles.files import read_instance, read_plan, to_text
 from core.solving.review import Grade, reason, review
 from core.solving.solve import Budget, solve, starts_with
-from pages.parts.boards import BOARDS
-from pages.parts.boards.contract import Scene
+from pages.boards import BOARDS
+from pages.boards.contract import Scene
 from tests.players import random_plan, small_deal
 
 pytestmark = pytest.mark.parametrize("name", NAMES)

@@ -9,8 +9,8 @@ from core.games import NAMES, game_named
 from core.play import attempts
 from core.play.moves import EDITS, has_secrets, make_moves, seen
 from core.puzzles.puzzle import Puzzle, preset_puzzle
-from pages.parts.boards import BOARDS
-from pages.parts.boards.contract import Scene
+from pages.boards import BOARDS
+from pages.boards.contract import Scene
 from tests.junk import junk, mangled
 from tests.players import numbered, random_wish, small_deal
 

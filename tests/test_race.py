@@ -12,11 +12,11 @@ from core.games.management.exact import table_cache
 from core.play.moves import Move
 from core.solving.race import MAX_SECONDS, MAX_SEEDS, Lane, Race, Spread
 from core.solving.solve import Result
-from pages.parts.lab import recording as recordings
-from pages.parts.lab.playhead import Playhead
-from pages.parts.lab.recording import Recording
-from pages.parts.lab.transcript import MAX_LINES, Transcript
-from pages.parts.lab.views import Shot, view_of
+from pages.lab import recording as recordings
+from pages.lab.playhead import Playhead
+from pages.lab.recording import Recording
+from pages.lab.transcript import MAX_LINES, Transcript
+from pages.lab.views import Shot, view_of
 
 GEODES, QUEENS = game_named("geodes").new("lesson"), game_named("queens").new("empty-8")
 METHODS = [(name, solver) for name in NAMES for solver in game_named(name).solvers[1:]]

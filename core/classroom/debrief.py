@@ -3,18 +3,19 @@
 import time
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
-from sqlalchemy import update
+from sqlalchemy import select, update
 
-from core.classroom.results import Work
+from core.classroom.results import Work, work_in
+from core.contract.schema import Instance
 from core.games import game_of
 from core.solving.queue import QUEUE, Job, Report
 from core.solving.review import StepReview, review
 from core.solving.solve import Result, solve
-from core.store.database import writing
-from core.store.records import Round
+from core.store.database import reading, writing
+from core.store.records import Round, Seat
 
 CLAIM_SECONDS = 60  # after this, the server that took on a round's optimum is presumed gone
 REVIEW_SECONDS = 60  # for a whole class
@@ -31,42 +32,60 @@ class Decision(NamedTuple):
     worst: tuple[Work, StepReview] | None  # none for stopping
 
 
-def prepare_optimum(round_: Round) -> None:
-    """Have one server, once, solve the round and save the result. At tables each seat has its own."""
-    if round_.optimum or round_.at_tables or time.time() < round_.optimum_claimed + CLAIM_SECONDS:
-        return
-    claim = update(Round).filter_by(id=round_.id, optimum_claimed=round_.optimum_claimed)
-    with writing() as session:
-        won = session.scalar(claim.values(optimum_claimed=time.time()).returning(Round.id))
+def solve_waiting_rounds() -> None:
+    """Have one server, once, solve each round. At tables each seat has its own optimum, known at the end."""
+    lapsed = Round.optimum.is_(None) & (Round.optimum_claimed < time.time() - CLAIM_SECONDS)
+    with reading() as session:
+        waiting = session.scalars(select(Round).where(lapsed, Round.revealed | ~Round.at_tables)).all()
+    for round_ in waiting:
+        with writing() as session:
+            claimed = session.scalar(select(Round).where(lapsed, Round.id == round_.id).with_for_update())
+            if claimed is None:
+                continue
+            claimed.optimum_claimed = time.time()
+        QUEUE.submit(round_.id, f"optimum {round_.id}", partial(_solve_and_save, round_), patient=True)
 
-    def solve_and_save(report: Report) -> None:
-        best = solve(round_.instance, watch=report)
-        if not report(best):  # the server is stopping; the claim will lapse, and the solve start afresh
-            return
-        found = {"solver": best.solver, "plan": list(best.plan), "score": best.score, "bound": best.bound}
+
+def optimum(round_: Round, work: Work | None, works: Sequence[Work]) -> Result | None:
+    """The best plan for that work's puzzle, once solved. Unless it is proven, a player's may be better."""
+    found = round_.optimum
+    if found and round_.at_tables:
+        found, works = work and found.get(work.seat.id), [work] if work else []
+    if not found:
+        return None
+    best = Result(**found)
+    for other in () if best.proven else works:
+        best.offer(other.plan, other.score)
+    return best
+
+
+def is_settled(round_: Round) -> bool:
+    """If not, the best known plan may be some other player's."""
+    return round_.at_tables or bool(round_.optimum and round_.optimum["score"] == round_.optimum["bound"])
+
+
+def _solve_and_save(round_: Round, report: Report) -> None:
+    def solved(instance: Instance) -> dict[str, Any]:
+        best = solve(instance, watch=report)
+        return {"solver": best.solver, "plan": list(best.plan), "score": best.score, "bound": best.bound}
+
+    if round_.at_tables:
+        with reading() as session:
+            seats = session.scalars(select(Seat).filter_by(room_code=round_.room_code)).all()
+        found = {work.seat.id: solved(work.instance) for work in work_in(round_, seats)}
+    else:
+        found = solved(round_.instance)
+    if report(None):  # or the server is stopping; the claim will lapse, and the solve start again
         with writing() as session:
             session.execute(update(Round).filter_by(id=round_.id).values(optimum=found))
-
-    if won:
-        QUEUE.submit(round_.id, ("optimum", round_.id), solve_and_save, patient=True)
-
-
-def optimum(round_: Round, works: Sequence[Work]) -> Result | None:
-    """None until it is solved. Where the solver ran out of time, a player may have done better."""
-    prepare_optimum(round_)
-    if not round_.optimum:
-        return None
-    best = Result(**round_.optimum)
-    for work in () if best.proven else works:
-        if work.score is not None and best.score is not None and work.score > best.score:
-            best = replace(best, plan=work.plan, score=work.score)
-    return best
 
 
 def costliest_decisions(round_: Round, works: Sequence[Work], best: Result | None) -> Job[list[Decision]]:
     """Its progress is the share done."""
-    key = ("debrief", round_.id, len(works))
-    return QUEUE.submit(round_.id, key, lambda report: _review_all(works, best, report), patient=True)
+    key = f"debrief {round_.id} {sorted(work.seat.id for work in works)}"
+    return QUEUE.find(round_.id, key) or QUEUE.submit(
+        round_.id, key, lambda report: _review_all(works, best, report), patient=True
+    )
 
 
 def _review_all(works: Sequence[Work], best: Result | None, report: Report) -> list[Decision]:
@@ -78,9 +97,7 @@ def _review_all(works: Sequence[Work], best: Result | None, report: Report) -> l
         all_proven &= graded.proven
         if graded.stopping_loss and graded.stopping_loss.low:
             stops.append(graded.stopping_loss.low)
-        for step in graded.costliest:
-            if step.index + 1 in work.bot_turns:
-                continue
+        for step in graded.without(work.bot_turns).costliest:
             piece = game_of(work.instance).piece(step.step)
             losses[step.index if piece is None else piece].append((work, step))
     decisions = [

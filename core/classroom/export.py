@@ -1,13 +1,14 @@
-"""A room's results as CSV."""
+"""A room's results as rows for a spreadsheet."""
 
-import csv
-import io
-import re
 from collections.abc import Iterator, Sequence
 
-from core.classroom.results import leaderboard, points, standings
+from core.classroom import debrief
+from core.classroom.overview import Overview
+from core.classroom.results import Ranking, points, work_in
 from core.i18n import N_, _
-from core.store.records import Round, Seat
+from core.store.records import Round
+
+Row = Sequence[str | int | None]
 
 HEADINGS = (
     N_("Round"),
@@ -22,33 +23,36 @@ HEADINGS = (
     N_("Puzzle"),
     N_("Total points"),
 )
-# What a spreadsheet would run as a formula, or turn into a number or a date.
-NOT_PLAIN_TEXT = re.compile(r"[=+\-@＝＋－＠].*|[\d\s.,:/%eE+-]*\d[\d\s.,:/%eE+-]*", re.DOTALL)
 
 
-def export(rounds: Sequence[Round], seats: Sequence[Seat]) -> bytes:
-    """With a byte-order mark, which is how Excel knows that it is UTF-8. Par is there once revealed."""
-    sheet = io.StringIO()
-    writer = csv.writer(sheet)
-    writer.writerow(map(_, HEADINGS))
-    totals = {place.seat.id: place.score for place in standings(rounds, seats)}
-    for round_ in rounds:
-        writer.writerows(_rows(round_, seats, totals))
-    return sheet.getvalue().encode("utf-8-sig")
+def rows(overview: Overview) -> Iterator[Row]:
+    """Points are there once a round has ended, and par once it is revealed."""
+    yield [_(heading) for heading in HEADINGS]
+    for round_, places in overview.leaderboards:
+        yield from _round_rows(overview, round_, places)
 
 
-def _rows(round_: Round, seats: Sequence[Seat], totals: dict[str, int | None]) -> Iterator[Sequence[object]]:
-    places = leaderboard(round_, seats)
-    earned, best, proven = points(places), None, None
-    if round_.revealed and round_.optimum:
-        best = max([round_.optimum["score"], *(place.score for place in places if place.score is not None)])
-        proven = int(best == round_.optimum["bound"])
-    puzzle = _as_text(_("Table") if round_.at_tables else round_.puzzle.title(with_seed=False))
+def _round_rows(overview: Overview, round_: Round, places: Ranking) -> Iterator[Row]:
+    earned, totals = points(places), {place.seat.id: place.score for place in overview.standings}
+    works = work_in(round_, overview.seats) if round_.revealed else []
+    by_seat, shared_best = {work.seat.id: work for work in works}, debrief.optimum(round_, None, works)
+    game = "table" if round_.at_tables else round_.game
+    puzzle = _("Table") if round_.at_tables else round_.puzzle.title(with_seed=False)
     for rank, seat, score, *_progress in places:
-        gap = None if best is None or score is None else best - score
-        standing = _as_text(seat.nickname), score, rank, earned.get(seat.id, 0)
-        yield round_.number, round_.game, *standing, best, gap, proven, puzzle, totals[seat.id]
-
-
-def _as_text(text: str) -> str:
-    return f"'{text}" if NOT_PLAIN_TEXT.fullmatch(text.strip()) else text
+        best = (
+            (shared_best or debrief.optimum(round_, by_seat.get(seat.id), works)) if round_.revealed else None
+        )
+        par = best.score if best else None
+        gap = None if par is None or score is None else par - score
+        standing = score, None if score is None else rank, None if round_.is_open else earned.get(seat.id, 0)
+        yield (
+            round_.number,
+            game,
+            seat.nickname,
+            *standing,
+            par,
+            gap,
+            int(best.proven) if best else None,
+            puzzle,
+            totals[seat.id],
+        )

@@ -8,8 +8,6 @@ from functools import cached_property
 from sqlalchemy import select
 
 from core.classroom.results import Place, Ranking, leaderboard, standings
-from core.contract.errors import Gone
-from core.i18n import _
 from core.store.database import reading
 from core.store.records import Host, Room, Round, Seat
 
@@ -35,7 +33,18 @@ class Overview:
 
     @cached_property
     def standings(self) -> Ranking:
-        return standings(self.rounds, self.seats)
+        ended = (places for round_, places in self.leaderboards if not round_.is_open)
+        return standings(ended, self.seats)
+
+    @cached_property
+    def leaderboards(self) -> list[tuple[Round, Ranking]]:
+        return [
+            (round_, self.places if round_ is self.round else leaderboard(round_, self.seats))
+            for round_ in self.rounds
+        ]
+
+    def knows(self, device: str) -> bool:
+        return device in self.hosts or device in self._seats_by_device
 
     def seat_of(self, device: str) -> Seat | None:
         return self._seats_by_device.get(device)
@@ -58,14 +67,15 @@ _recent: dict[str, Overview] = {}
 _one_reader = threading.Lock()
 
 
-def overview_of(code: str) -> Overview:
+def overview_of(code: str) -> Overview | None:
     if known := _fresh(code):
         return known
     with _one_reader:
         known = _fresh(code) or _read(code)
         for stale in [other for other in _recent if not _fresh(other)]:
             del _recent[stale]
-        _recent[code] = known
+        if known:
+            _recent[code] = known
         return known
 
 
@@ -80,11 +90,11 @@ def _fresh(code: str) -> Overview | None:
     return known if known and time.monotonic() - known.taken < FRESH_SECONDS else None
 
 
-def _read(code: str) -> Overview:
+def _read(code: str) -> Overview | None:
     with reading() as session:
         room = session.get(Room, code)
         if room is None:
-            raise Gone(_("This room has been deleted."))
+            return None
         hosts = set(session.scalars(select(Host.device).filter_by(room_code=code)))
         seats = list(session.scalars(select(Seat).filter_by(room_code=code).order_by(Seat.joined)))
         rounds = list(session.scalars(select(Round).filter_by(room_code=code).order_by(Round.number)))

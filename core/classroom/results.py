@@ -6,15 +6,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import case, func, select
 
 from core.classroom import tables
 from core.contract.game import Plan
 from core.contract.schema import Instance
 from core.games import game_of
-from core.play.moves import is_face_down
+from core.play.face_down import hides_cards
 from core.store.database import reading
 from core.store.records import Attempt, Round, Seat
+
+_EARLIER_IS_BETTER = Attempt.earlier_score.is_not(None) & (
+    Attempt.score.is_(None) | (Attempt.earlier_score > Attempt.score)
+)
 
 
 class Work(NamedTuple):
@@ -24,6 +28,7 @@ class Work(NamedTuple):
     instance: Instance
     plan: Plan
     bot_turns: Sequence[int] = ()  # at a table, those that a bot played for them
+    counts: bool = True  # false if a bot played most of it
 
     @property
     def score(self) -> int | None:
@@ -62,7 +67,7 @@ class _Progress(NamedTuple):
 
 
 def work_in(round_: Round, seats: Sequence[Seat]) -> list[Work]:
-    """Each player's work as it stands; for a layout, the last legal one."""
+    """The better of each player's best finished result and their legal work as it stands."""
     by_id = {seat.id: seat for seat in seats}
     if round_.at_tables:
         return [
@@ -71,18 +76,25 @@ def work_in(round_: Round, seats: Sequence[Seat]) -> list[Work]:
                 tables.instance_played(saved, chair),
                 tables.game_at(saved).plan(chair),
                 saved.bot_turns.get(str(chair), ()),
+                tables.played_enough(saved, chair),
             )
             for saved in tables.tables_of(round_)
             for chair, player in enumerate(saved.chairs)
-            if player in by_id and player in saved.have_played
+            if player in by_id
         ]
     with reading() as session:
         rows = session.execute(
-            select(Attempt.seat_id, Attempt.plan, Attempt.last_legal).filter_by(round_id=round_.id)
+            select(
+                Attempt.seat_id, Attempt.plan, Attempt.last_legal, Attempt.earlier_plan, _EARLIER_IS_BETTER
+            ).filter_by(round_id=round_.id)
         )
         return [
-            Work(by_id[seat], round_.instance, plan if legal is None else legal)
-            for seat, plan, legal in rows
+            Work(
+                by_id[seat],
+                round_.instance,
+                earlier if earlier and is_better else plan if legal is None else legal,
+            )
+            for seat, plan, legal, earlier, is_better in rows
             if seat in by_id
         ]
 
@@ -90,7 +102,7 @@ def work_in(round_: Round, seats: Sequence[Seat]) -> list[Work]:
 def leaderboard(round_: Round, seats: Sequence[Seat]) -> Ranking:
     progress = _progress_at_tables(round_) if round_.at_tables else _progress(round_)
     scores = {seat: made.score for seat, made in progress.items()}
-    if not round_.is_open and is_face_down(round_.instance):  # live scores leave out the fees still face down
+    if not round_.is_open and hides_cards(round_.instance):  # live scores leave out the fees still face down
         scores = {work.seat.id: work.score for work in work_in(round_, seats)}
     has_turns = game_of(round_.instance).wait_step is not None
 
@@ -109,18 +121,18 @@ def points(places: Sequence[Place]) -> dict[str, int]:
     return {place.seat.id: len(scored) + 1 - place.rank for place in scored}
 
 
-def standings(rounds: Iterable[Round], seats: Sequence[Seat]) -> Ranking:
-    """By points, over the rounds that have ended."""
+def standings(leaderboards: Iterable[Ranking], seats: Sequence[Seat]) -> Ranking:
+    """By points, over the leaderboards of the rounds that have ended."""
     totals: Counter[str] = Counter()
-    for round_ in rounds:
-        if not round_.is_open:
-            totals.update(points(leaderboard(round_, seats)))
+    for places in leaderboards:
+        totals.update(points(places))
     return _ranked(seats, {seat.id: totals[seat.id] for seat in seats})
 
 
 def _progress(round_: Round) -> dict[str, _Progress]:
     with reading() as session:
-        figures = Attempt.score, Attempt.finished, func.json_array_length(Attempt.plan)
+        score = case((_EARLIER_IS_BETTER, Attempt.earlier_score), else_=Attempt.score)
+        figures = score, Attempt.finished, func.json_array_length(Attempt.plan)
         rows = session.execute(select(Attempt.seat_id, *figures).filter_by(round_id=round_.id))
         return {str(seat): _Progress(score, finished, steps) for seat, score, finished, steps in rows}
 
@@ -128,9 +140,13 @@ def _progress(round_: Round) -> dict[str, _Progress]:
 def _progress_at_tables(round_: Round) -> dict[str, _Progress]:
     progress: dict[str, _Progress] = {}
     for saved in tables.tables_of(round_):
-        game = tables.game_at(tables.keep_time(saved) if round_.is_open else saved)
+        game = tables.game_at(saved)
         progress |= {
-            player: _Progress(game.score(chair), game.finished, len(game.resolved))
+            player: _Progress(
+                game.score(chair) if tables.played_enough(saved, chair) else None,
+                game.finished,
+                len(game.resolved),
+            )
             for chair, player in enumerate(saved.chairs)
             if player in saved.have_played
         }

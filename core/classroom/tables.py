@@ -7,60 +7,61 @@ for. So no turn resolves twice, and a choice that is sent twice counts once.
 import json
 import secrets
 import time
-from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from sqlalchemy import delete, select
+from pydantic import Field
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from core.contract.errors import Gone, InvalidInput
+from core.classroom import rounds
+from core.contract.errors import InvalidInput
+from core.contract.schema import Model, Whole
 from core.games.management import bots
-from core.games.management.instance import Management
-from core.games.management.table_edition import MAX_SEATS, AuctionGame, Deal, deal_table, replay
+from core.games.management.instance import MAX_TURNS, Management
+from core.games.management.table_edition import MAX_SEATS, MIN_SEATS, AuctionGame, Deal, deal_table, replay
 from core.i18n import _
 from core.store.database import reading, writing
 from core.store.records import Round, SavedTable, Seat
 
-
-@dataclass(frozen=True)
-class Terms:
-    turns: int
-    bot_strength: str
-    seats: int = MAX_SEATS
-    turn_seconds: int | None = None
+TurnSeconds = Annotated[Whole, Field(ge=5, le=3600)]
 
 
-def secret_deal(terms: Terms) -> Deal:
-    return deal_table(secrets.randbits(128), terms.seats, terms.turns)
+class Options(Model):
+    turns: Annotated[Whole, Field(ge=3, le=MAX_TURNS)] = 20
+    chairs: Annotated[Whole, Field(ge=MIN_SEATS, le=MAX_SEATS)] = MAX_SEATS
+    bots: Literal["casual", "sharp"] = "casual"
+
+    def secret_deal(self) -> Deal:
+        return deal_table(secrets.randbits(128), self.chairs, self.turns)
 
 
-def seat_class(round_: Round, deal: Deal, terms: Terms, players: list[str]) -> list[SavedTable]:
+def new_table(deal: Deal, options: Options, players: list[str], **columns: Any) -> SavedTable:
+    return SavedTable(
+        deal_text=json.dumps(deal.to_json()),
+        bot_strength=options.bots,
+        chairs=[*players, *[None] * (options.chairs - len(players))],
+        **columns,
+    )
+
+
+def seat_class(
+    round_: Round, deal: Deal, options: Options, turn_seconds: int, players: list[str]
+) -> list[SavedTable]:
     """As few tables as will do, evenly filled at random. All play the same deal."""
-    shuffled, count = secrets.SystemRandom().sample(players, len(players)), ceil(len(players) / terms.seats)
+    shuffled = secrets.SystemRandom().sample(players, len(players))
+    count = ceil(len(players) / options.chairs)
+    shared = {"round_id": round_.id, "turn_seconds": turn_seconds, "turn_ends": time.time() + turn_seconds}
     return [
-        _lay(deal, terms, shuffled[index::count], round_id=round_.id, number=index + 1)
-        for index in range(count)
+        new_table(deal, options, shuffled[index::count], number=index + 1, **shared) for index in range(count)
     ]
 
 
-def start_alone(device: str, terms: Terms) -> SavedTable:
-    saved = _lay(secret_deal(terms), terms, [device], device=device)
-    with writing() as session:
-        session.add(saved)
-    return saved
-
-
 def recent_alone(device: str, limit: int, **matching: str) -> list[SavedTable]:
-    query = select(SavedTable).filter_by(device=device, **matching).order_by(SavedTable.updated.desc())
+    query = select(SavedTable).filter_by(device=device, deleted=None, **matching)
     with reading() as session:
-        return list(session.scalars(query.limit(limit)))
-
-
-def remove_alone(device: str, table_id: str) -> None:
-    with writing() as session:
-        session.execute(delete(SavedTable).filter_by(device=device, id=table_id))
+        return list(session.scalars(query.order_by(SavedTable.updated.desc()).limit(limit)))
 
 
 def tables_of(round_: Round) -> list[SavedTable]:
@@ -71,15 +72,11 @@ def tables_of(round_: Round) -> list[SavedTable]:
 
 
 def table_for(round_: Round, seat: Seat) -> SavedTable | None:
-    """The seat's table. A latecomer takes over from a bot, where a game still has turns to play."""
     with reading() as session:
-        query = select(SavedTable.id, SavedTable.chairs, SavedTable.turn_ends).filter_by(round_id=round_.id)
-        seating = session.execute(query).all()
-        for table in seating:
-            if seat.id in table.chairs:
-                return session.get(SavedTable, table.id)
-    has_room = any(None in table.chairs and table.turn_ends for table in seating)
-    return _seat_late(round_, seat) if round_.is_open and has_room else None
+        seating = session.execute(
+            select(SavedTable.id, SavedTable.chairs).filter_by(round_id=round_.id)
+        ).all()
+        return next((session.get(SavedTable, table.id) for table in seating if seat.id in table.chairs), None)
 
 
 def game_at(saved: SavedTable) -> AuctionGame:
@@ -100,83 +97,79 @@ def instance_played(saved: SavedTable, chair: int) -> Management:
     )
 
 
-def choose(table_id: str, player: str, turn: str | None, wish: Any) -> SavedTable:
-    """Seal a player's step for that turn, in place of any sealed before."""
-    with writing() as session:
-        saved = _locked(session, table_id)
-        game, chair = game_at(saved), saved.chairs.index(player)
-        if not _is_playing(session, saved):
-            raise InvalidInput(_("The round is over."))
-        if turn == str(game.turn) and not saved.is_overdue:
-            saved.sealed = saved.sealed | {str(chair): game.step_for(chair, wish)}
-            saved.have_played = sorted({*saved.have_played, player})
-        _resolve_if_due(session, saved)
-    return saved
+def played_enough(saved: SavedTable, chair: int) -> bool:
+    """A score is a player's own only if they chose at least half of its steps."""
+    bot_turns = saved.bot_turns.get(str(chair), ())
+    return saved.chairs[chair] in saved.have_played and 2 * len(bot_turns) <= len(game_at(saved).resolved)
 
 
-def keep_time(saved: SavedTable) -> SavedTable:
-    """Resolve the turn if its time is up. Whoever looks at a table does this, so no server owns the clock."""
-    if not saved.is_overdue:
-        return saved
-    with writing() as session:
-        saved = _locked(session, saved.id)
-        if _is_playing(session, saved):
-            _resolve_if_due(session, saved)
-    return saved
+def seal(session: Session, saved: SavedTable, chair: int, turn: int, wish: Any) -> None:
+    game = game_at(saved)
+    if not _is_playing(session, saved):
+        raise InvalidInput(_("Your last move came after the end, and does not count."))
+    if turn != game.turn or saved.is_overdue:
+        raise InvalidInput(_("That turn was over, so your step was not sealed."))
+    saved.sealed = saved.sealed | {str(chair): game.step_for(chair, wish)}
+    saved.have_played = sorted({*saved.have_played, saved.chairs[chair]})
+    _resolve_if_due(saved)
 
 
-def _lay(deal: Deal, terms: Terms, players: list[str], **whose: Any) -> SavedTable:
-    return SavedTable(
-        deal_text=json.dumps(deal.to_json()),
-        bot_strength=terms.bot_strength,
-        chairs=[*players, *[None] * (terms.seats - len(players))],
-        turn_seconds=terms.turn_seconds,
-        turn_ends=terms.turn_seconds and time.time() + terms.turn_seconds,
-        **whose,
-    )
+def resolve_overdue_turns() -> None:
+    now = time.time()
+    is_open = Round.ends.is_(None) | (Round.ends > now)
+    with reading() as session:
+        overdue = session.scalars(
+            select(SavedTable.id).join(Round).where(SavedTable.turn_ends <= now, is_open)
+        ).all()
+    for table_id in overdue:
+        with writing() as session:
+            saved = session.get(SavedTable, table_id, with_for_update=True)
+            if saved and _is_playing(session, saved):
+                _resolve_if_due(saved)
 
 
-def _seat_late(round_: Round, seat: Seat) -> SavedTable | None:
-    with writing() as session:
-        query = select(SavedTable).filter_by(round_id=round_.id).order_by(SavedTable.number).with_for_update()
-        all_tables = session.scalars(query).all()
-        saved = max(
-            all_tables,
-            key=lambda table: (seat.id in table.chairs, bool(table.turn_ends), table.chairs.count(None)),
-        )
-        if seat.id not in saved.chairs and None in saved.chairs and saved.turn_ends:
-            free = saved.chairs.index(None)
-            saved.bot_turns = saved.bot_turns | {str(free): list(range(1, game_at(saved).turn))}
-            saved.chairs = [seat.id if chair == free else player for chair, player in enumerate(saved.chairs)]
-    return saved if seat.id in saved.chairs else None
+def reseat(session: Session, code: str) -> None:
+    """Give the chairs of removed players to bots, and bots' chairs to players who have none."""
+    round_ = rounds.latest(session, code)
+    if round_ is None or not (round_.at_tables and round_.is_open):
+        return
+    query = select(SavedTable).filter_by(round_id=round_.id).order_by(SavedTable.number).with_for_update()
+    all_tables = session.scalars(query).all()
+    players = list(session.scalars(select(Seat.id).filter_by(room_code=code).order_by(Seat.joined)))
+    playing = [saved for saved in all_tables if saved.turn_ends]
+    for saved in playing:
+        saved.chairs = [player if player in players else None for player in saved.chairs]
+        saved.sealed = {chair: step for chair, step in saved.sealed.items() if saved.chairs[int(chair)]}
+    seated = {player for saved in all_tables for player in saved.chairs}
+    for latecomer in (player for player in players if player not in seated):
+        emptiest = max(playing, key=lambda saved: saved.chairs.count(None), default=None)
+        if emptiest and None in emptiest.chairs:
+            _take_over_from_bot(emptiest, latecomer)
+    for saved in playing:
+        _resolve_if_due(saved)
 
 
-def _locked(session: Session, table_id: str) -> SavedTable:
-    saved = session.get(SavedTable, table_id, with_for_update=True)
-    if saved is None:
-        raise Gone(_("This room has been deleted."))
-    return saved
+def _take_over_from_bot(saved: SavedTable, player: str) -> None:
+    free = saved.chairs.index(None)
+    saved.bot_turns = saved.bot_turns | {str(free): list(range(1, game_at(saved).turn))}
+    saved.chairs = [*saved.chairs[:free], player, *saved.chairs[free + 1 :]]
 
 
 def _is_playing(session: Session, saved: SavedTable) -> bool:
-    return saved.round_id is None or session.get_one(Round, saved.round_id).is_open
+    is_open = saved.round_id is None or session.get_one(Round, saved.round_id).is_open
+    return is_open and not game_at(saved).finished
 
 
-def _resolve_if_due(session: Session, saved: SavedTable) -> None:
+def _resolve_if_due(saved: SavedTable) -> None:
     game = game_at(saved)
-    undecided = [
-        player for chair, player in enumerate(saved.chairs) if player and str(chair) not in saved.sealed
+    absent = [
+        str(chair) for chair, player in enumerate(saved.chairs) if player and str(chair) not in saved.sealed
     ]
-    if saved.round_id:  # nobody waits for a player whom the host has removed
-        undecided = list(session.scalars(select(Seat.id).where(Seat.id.in_(undecided))))
-    if game.finished or (undecided and not saved.is_overdue):
+    if not saved.is_overdue and (absent or not saved.sealed):
         return
     steps = [
         saved.sealed.get(str(chair)) or bots.move(game, chair, saved.bot_strength, secrets.randbits(64))
         for chair in range(len(saved.chairs))
-    ]
-    absent = [
-        str(chair) for chair, player in enumerate(saved.chairs) if player and str(chair) not in saved.sealed
     ]
     saved.bot_turns = saved.bot_turns | {
         chair: [*saved.bot_turns.get(chair, ()), game.turn] for chair in absent

@@ -14,8 +14,12 @@ class InvalidInput(ParlourError, ValueError):
     """Unreadable or invalid input. The message names the field and the cause."""
 
 
+class TooMany(ParlourError):
+    """A rate limit, or a full queue."""
+
+
 class Gone(ParlourError):
-    """What was being played has been deleted."""
+    """What was being played has been deleted, or is not this device's."""
 
 
 class IllegalStep(ParlourError):

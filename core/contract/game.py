@@ -45,6 +45,8 @@ class Game(ABC, Generic[InstanceT, StepT]):
     solvers: ClassVar[tuple[str, ...]] = ("exact",)
     # Whether a player may pass through illegal plans, which are kept as drafts.
     allows_drafts: ClassVar[bool] = False
+    # Whether its instances have cards, which a `face_down` field can hide.
+    has_cards: ClassVar[bool] = False
     # In a game of turns, the step that stands for every turn after a plan's end.
     wait_step: StepT | None = None
 
@@ -95,6 +97,14 @@ class Game(ABC, Generic[InstanceT, StepT]):
     def totals(self, instances: Sequence[InstanceT], scores: Sequence[int]) -> dict[str, int]:
         """Named figures that sum up the best scores of one text's instances."""
         return {}
+
+    def check_playable(self, instance: InstanceT) -> None:
+        """Raise InvalidInput for a valid puzzle that is too large to play by hand."""
+
+    def extended(self, plan: Sequence[StepT], steps: Sequence[StepT]) -> list[StepT]:
+        """The plan with these steps added. A piece that they place leaves the place where it was."""
+        moved = {self.piece(step) for step in steps} - {None}
+        return [*(step for step in plan if self.piece(step) not in moved), *steps]
 
     def step_at(self, plan: Sequence[StepT], index: int) -> StepT | None:
         return plan[index] if index < len(plan) else self.wait_step

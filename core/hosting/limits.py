@@ -4,15 +4,12 @@ import threading
 import time
 from collections import OrderedDict
 from dataclasses import dataclass
+from datetime import UTC, tzinfo
 
-from core.contract.errors import ParlourError
+from core.contract.errors import TooMany
 from core.i18n import _
 
 MAX_CALLERS = 50_000
-
-
-class TooMany(ParlourError):
-    pass
 
 
 class Allowance:
@@ -42,6 +39,7 @@ class Allowance:
 class Caller:
     device: str
     address: str
+    zone: tzinfo = UTC
 
 
 @dataclass(frozen=True)

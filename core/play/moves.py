@@ -1,49 +1,110 @@
 """What a player can do to an attempt. Every move rewrites the plan, and every rewrite can be undone."""
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any, Literal
 
-from core.contract.errors import IllegalStep, InvalidInput, ParlourError
+from pydantic import Field
+
+from core.contract.errors import IllegalStep, InvalidInput
 from core.contract.game import Plan
-from core.contract.schema import Instance
+from core.contract.schema import Model, Whole
 from core.games import game_of
 from core.i18n import _
+from core.play import assistance
+from core.play.face_down import has_secrets, may_go_back, seen
 from core.store.records import Attempt
 
 MAX_UNDO = 1000
-MAX_TABS = 8
 
 
-@dataclass(frozen=True)
-class Move:
-    """One tap or drag. A tab numbers its moves and resends them until they are acknowledged."""
+class Play(Model):
+    kind: Literal["play"] = "play"
+    wish: Any = None  # see Game.steps_for
 
-    kind: str
-    value: Any = None
-    tab: str = ""
-    number: int = 0
-    stamp: str | None = None  # the data-stamp of what the player was looking at
+    def make(self, attempt: Attempt) -> None:
+        game = game_of(attempt.instance)
+        rewrite(attempt, game.extended(attempt.plan, game.steps_for(seen(attempt), attempt.plan, self.wish)))
 
 
-EDITS = ("play", "take", "undo", "redo", "restart", "done")
+class Done(Model):
+    """Tells the host of a round. Any further change takes it back."""
+
+    kind: Literal["done"] = "done"
+
+    def make(self, attempt: Attempt) -> None:
+        if not attempt.legal_plan or attempt.score is None:
+            raise InvalidInput(_("There is nothing to score yet."))
+        attempt.finished = True
 
 
-def make_moves(attempt: Attempt, moves: Sequence[Move]) -> str | None:
-    """Make those moves that the attempt has not had yet. If the last is refused, say why."""
-    refusal = None
-    for move in moves:
-        if move.number <= attempt.cursors.get(move.tab, 0):
-            continue
-        others = [cursor for cursor in attempt.cursors.items() if cursor[0] != move.tab]
-        attempt.cursors = dict([*others, (move.tab, move.number)][-MAX_TABS:])
-        try:
-            _make(attempt, move)
-            refusal = None
-        except ParlourError as fault:
-            refusal = fault.reason
-    return refusal
+class Take(Model):
+    kind: Literal["take"] = "take"
+    piece: Whole
+
+    def make(self, attempt: Attempt) -> None:
+        game = game_of(attempt.instance)
+        rewrite(attempt, [step for step in attempt.plan if game.piece(step) != self.piece])
+
+
+class Restart(Model):
+    kind: Literal["restart"] = "restart"
+
+    def make(self, attempt: Attempt) -> None:
+        rewrite(attempt, [])
+
+
+class Undo(Model):
+    kind: Literal["undo"] = "undo"
+
+    def make(self, attempt: Attempt) -> None:
+        if attempt.undo:
+            attempt.undo, attempt.redo = _travel(attempt, attempt.undo, attempt.redo)
+
+
+class Redo(Model):
+    kind: Literal["redo"] = "redo"
+
+    def make(self, attempt: Attempt) -> None:
+        if attempt.redo:
+            attempt.redo, attempt.undo = _travel(attempt, attempt.redo, attempt.undo)
+
+
+Move = Annotated[Play | Done | Take | Restart | Undo | Redo, Field(discriminator="kind")]
+
+
+def make(attempt: Attempt, move: Move | None, position: int, sender: str) -> None:
+    """Make a move that was chosen at that position.
+
+    Quick taps leave a tab before it has seen what the last one did, so a tab may be behind by its own
+    moves. With cards face down it may not, since each step turns a card that the player should see first.
+    """
+    behind_itself = sender == attempt.last_sender and position >= attempt.last_sender_since
+    if has_secrets(attempt) or not behind_itself:
+        check_position(attempt, position)
+    if move is None:
+        return
+    if not isinstance(move, Play | Done) and not may_go_back(attempt):
+        raise InvalidInput(_("With the cards face down, a step cannot be taken back."))
+    with counted(attempt, sender):
+        move.make(attempt)
+
+
+def check_position(attempt: Attempt, position: int) -> None:
+    if position != attempt.position:
+        raise InvalidInput(_("The game had moved on, so that tap was not played. This is how it stands now."))
+
+
+@contextmanager
+def counted(attempt: Attempt, sender: str) -> Iterator[None]:
+    """If the block changes the plan, that is the attempt's next position."""
+    before = attempt.plan
+    yield
+    if attempt.plan != before:
+        if sender != attempt.last_sender:
+            attempt.last_sender, attempt.last_sender_since = sender, attempt.position
+        attempt.position += 1
 
 
 def rewrite(attempt: Attempt, plan: Plan) -> None:
@@ -51,54 +112,6 @@ def rewrite(attempt: Attempt, plan: Plan) -> None:
         _adopt(attempt, list(plan))
         attempt.undo = [*attempt.undo, _edit(plan, before)][-MAX_UNDO:]
         attempt.redo = []
-
-
-def seen(attempt: Attempt) -> Instance:
-    """The puzzle as far as its player may know it."""
-    if attempt.saw_best:
-        return attempt.instance
-    return game_of(attempt.instance).visible(attempt.instance, attempt.legal_plan)
-
-
-def has_secrets(attempt: Attempt) -> bool:
-    return not attempt.saw_best and _hides(attempt.instance, attempt.legal_plan)
-
-
-def is_face_down(instance: Instance) -> bool:
-    return _hides(instance, [])
-
-
-def _hides(instance: Instance, plan: Plan) -> bool:
-    return game_of(instance).visible(instance, plan) is not instance
-
-
-def may_go_back(attempt: Attempt) -> bool:
-    """In a round with cards face down, going back would be a way to read them."""
-    return attempt.round_id is None or not is_face_down(attempt.instance)
-
-
-def _make(attempt: Attempt, move: Move) -> None:
-    game = game_of(attempt.instance)
-    if move.kind == "play":
-        if not may_go_back(attempt) and move.stamp not in (None, str(len(attempt.plan))):
-            raise InvalidInput(_("That tap was for an earlier turn, so it was not played."))
-        steps = game.steps_for(seen(attempt), attempt.plan, move.value)
-        moved = {game.piece(step) for step in steps} - {None}
-        rewrite(attempt, [step for step in attempt.plan if game.piece(step) not in moved] + steps)
-    elif move.kind == "done":  # tells the host; any further change takes it back
-        if not attempt.legal_plan or attempt.score is None:
-            raise InvalidInput(_("There is nothing to score yet."))
-        attempt.finished = True
-    elif not may_go_back(attempt):
-        raise InvalidInput(_("With the cards face down, a step cannot be taken back."))
-    elif move.kind == "take" and move.value is not None:
-        rewrite(attempt, [step for step in attempt.plan if game.piece(step) != move.value])
-    elif move.kind == "restart":
-        rewrite(attempt, [])
-    elif move.kind == "undo" and attempt.undo:
-        attempt.undo, attempt.redo = _travel(attempt, attempt.undo, attempt.redo)
-    elif move.kind == "redo" and attempt.redo:
-        attempt.redo, attempt.undo = _travel(attempt, attempt.redo, attempt.undo)
 
 
 def _travel(attempt: Attempt, ahead: list[Any], behind: list[Any]) -> tuple[list[Any], list[Any]]:
@@ -119,6 +132,8 @@ def _edit(start: Plan, end: Plan) -> list[Any]:
 
 def _adopt(attempt: Attempt, plan: list[Any]) -> None:
     instance, game = attempt.instance, game_of(attempt.instance)
+    if attempt.round_id and _beats(_result(attempt), attempt.earlier_score):
+        attempt.earlier_plan, attempt.earlier_score = attempt.plan, attempt.score
     try:
         attempt.score = game.referee(
             instance if attempt.saw_best else game.visible(instance, plan), plan
@@ -129,10 +144,18 @@ def _adopt(attempt: Attempt, plan: list[Any]) -> None:
         attempt.last_legal, attempt.finished = attempt.legal_plan, False
     else:
         attempt.last_legal, attempt.finished = None, game.finished(instance, plan)
-    # Both having seen the best plan and going back on cards once seen are a help.
-    attempt.assisted |= attempt.saw_best or (len(plan) < len(attempt.plan) and is_face_down(instance))
+    assistance.note_change(attempt, plan)
     attempt.plan, attempt.updated = plan, time.time()
-    is_result = attempt.finished or (plan and game.wait_step is None)  # a game of turns counts at its end
-    if is_result and attempt.score is not None and not attempt.assisted and not has_secrets(attempt):
-        earlier = attempt.unassisted_best
-        attempt.unassisted_best = attempt.score if earlier is None else max(earlier, attempt.score)
+    if not attempt.assisted and _beats(_result(attempt), attempt.unassisted_best):
+        attempt.unassisted_best = attempt.score
+
+
+def _result(attempt: Attempt) -> int | None:
+    """The score, if it stands as a result. A game of turns does so at its end, and any legal layout does."""
+    is_layout = game_of(attempt.instance).wait_step is None
+    stands = attempt.plan and attempt.last_legal is None and (attempt.finished or is_layout)
+    return attempt.score if stands and not has_secrets(attempt) else None
+
+
+def _beats(score: int | None, other: int | None) -> bool:
+    return score is not None and (other is None or score > other)

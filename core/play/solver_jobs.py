@@ -1,29 +1,43 @@
-"""What a player can ask of the solver. Each request is a job in the shared queue."""
+"""What a player can ask of the solver. Each request is a job in the queue, and asking again finds it."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
 from core.contract.game import Plan
 from core.contract.schema import Instance
 from core.games import game_of
+from core.hosting.limits import SOLVES, Caller
 from core.puzzles.puzzle import Puzzle, digest
 from core.solving.queue import QUEUE, Job, Report
 from core.solving.review import Review, review
 from core.solving.solve import Budget, Result, solve
 
-MOMENT = Budget(seconds=0.2)
+T = TypeVar("T")
+
+TIE_BREAK_BUDGET = Budget(seconds=0.2)
 
 
-def best_plan(owner: str, instance: Instance, keep: Plan = (), near: Plan = ()) -> Job[Result]:
+def job_for(caller: Caller, request: object, work: Callable[[Report], T], size: int = 1) -> Job[T]:
+    """`request` is all that the result depends on, as instances and JSON values."""
+    key = digest(json.dumps(request, sort_keys=True, default=_plain))
+    if job := QUEUE.find(caller.device, key):
+        return job
+    SOLVES.spend(caller)
+    return QUEUE.submit(caller.device, key, work, size=size)
+
+
+def best_plan(caller: Caller, instance: Instance, keep: Plan = (), near: Plan = ()) -> Job[Result]:
     """Its progress is the Result so far."""
-    return QUEUE.submit(
-        owner,
-        request_key("solve", instance, keep, near),
+    return job_for(
+        caller,
+        ("solve", instance, keep, near),
         lambda report: solve(instance, keep, near, watch=lambda so_far: report(replace(so_far))),
     )
 
 
-def advice(owner: str, instance: Instance, plan: Plan) -> Job[Result]:
+def hint(caller: Caller, instance: Instance, plan: Plan) -> Job[Result]:
     """The best way on. Where no piece is worth adding, the best plan that is most like this one."""
 
     def work(report: Report) -> Result:
@@ -34,37 +48,37 @@ def advice(owner: str, instance: Instance, plan: Plan) -> Job[Result]:
         moves_a_piece = any(step not in anew.plan for step in plan)
         return anew if moves_a_piece and anew.score != onward.score else onward
 
-    return QUEUE.submit(owner, request_key("advice", instance, plan), work)
+    return job_for(caller, ("hint", instance, plan), work)
 
 
-def likest_best(owner: str, instance: Instance, best: Result, near: Plan) -> Job[Result]:
-    """A moment's look for a plan as good as the known best, and more like the player's."""
+def closest_optimum(caller: Caller, instance: Instance, best: Result, near: Plan) -> Job[Result]:
+    """A short search for a plan as good as the known best, and more like the player's."""
 
     def work(report: Report) -> Result:
-        found = solve(instance, near=near, budget=MOMENT, beat=best, watch=report)
+        found = solve(
+            instance, near=near, budget=TIE_BREAK_BUDGET, beat=best, watch=lambda so_far: report(best)
+        )
         return replace(found, bound=min(found.bound, best.bound))
 
-    return QUEUE.submit(owner, request_key("likest", instance, best.plan, near), work)
+    return job_for(caller, ("closest", instance, best.plan, near), work)
 
 
-def outlook(owner: str, instance: Instance, plan: Plan) -> Job[tuple[Result, Result]]:
-    """Par, and the best that can still be reached."""
-
+def par_and_reachable(caller: Caller, instance: Instance, plan: Plan) -> Job[tuple[Result, Result]]:
     def work(report: Report) -> tuple[Result, Result]:
-        reachable = solve(instance, keep=plan, watch=report)
-        return solve(instance, beat=reachable, watch=report), reachable
+        reachable = solve(instance, keep=plan, watch=lambda so_far: report(None))
+        return solve(instance, beat=reachable, watch=lambda so_far: report(None)), reachable
 
-    return QUEUE.submit(owner, request_key("outlook", instance, plan), work)
+    return job_for(caller, ("par", instance, plan), work)
 
 
-def graded(owner: str, instance: Instance, plan: Plan, best: Result) -> Job[Review]:
+def graded(caller: Caller, instance: Instance, plan: Plan, best: Result) -> Job[Review]:
     """Its progress is the share done."""
-    return QUEUE.submit(
-        owner,
-        request_key("review", instance, plan, best.plan, [best.bound]),
+    return job_for(
+        caller,
+        ("review", instance, plan, best.plan, best.bound),
         lambda report: review(instance, plan, best=best, watch=report),
     )
 
 
-def request_key(kind: str, instance: Instance, *plans: Plan) -> str:
-    return digest(json.dumps([kind, Puzzle(instance).text, *map(list, plans)], sort_keys=True))
+def _plain(value: Instance | Plan) -> object:
+    return Puzzle(value).text if isinstance(value, Instance) else list(value)

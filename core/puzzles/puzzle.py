@@ -24,6 +24,12 @@ class Puzzle:
     def text(self) -> str:
         return json.dumps(self.instance.to_json(), separators=(",", ":"))
 
+    @cached_property
+    def deal_digest(self) -> str:
+        """The same for puzzles that differ only in their name, or in whether their cards are face down."""
+        deal = self.instance.model_dump(mode="json", exclude_none=True, exclude={"name", "face_down"})
+        return digest(json.dumps(deal, sort_keys=True))
+
     @property
     def is_lesson(self) -> bool:
         return self.origin == {"preset": next(iter(game_of(self.instance).presets))}

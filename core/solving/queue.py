@@ -10,12 +10,12 @@ import os
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from core.hosting.limits import TooMany
+from core.contract.errors import TooMany
 from core.i18n import _
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ Report = Callable[[Any], bool]
 
 MAX_JOBS = 400
 MAX_JOBS_EACH = 3
-REMEMBERED = 256
+REMEMBERED_SIZE = 1024  # of all remembered jobs together; an ordinary job's size is 1
 SPARE_THREADS = 5  # each holds a search's memory while it waits for a core
 LEAD_SECONDS = 0.03  # before a job gives way; changing threads at every slice would slow the server
 CROWDED_SECONDS = 2.0  # what a job may use while others wait even for a thread
@@ -33,15 +33,15 @@ CROWDED_SECONDS = 2.0  # what a job may use while others wait even for a thread
 
 @dataclass(eq=False)
 class Job(Generic[T]):
+    key: str
+    size: int
     future: Future[T] = field(default_factory=Future)
-    owners: set[str] = field(default_factory=set)
+    askers: set[str] = field(default_factory=set)
+    owners: set[str] = field(default_factory=set)  # the askers who still wait for it
     progress: Any = None
     seconds: float = 0.0
     patient: bool = False  # serves a whole class, so it is never cut short to make room
     cut_short: bool = False
-
-    def done(self, patience: float = 0) -> bool:
-        return bool(wait([self.future], patience).done)
 
 
 class Queue:
@@ -52,19 +52,41 @@ class Queue:
         self._changed = threading.Condition()
         self._waiting: list[Job[Any]] = []
         self._unfinished: dict[Job[Any], None] = {}  # oldest first
-        self._by_key: OrderedDict[Hashable, Job[Any]] = OrderedDict()
+        self._by_key: OrderedDict[str, Job[Any]] = OrderedDict()
 
-    def submit(self, owner: str, key: Hashable, work: Callable[[Report], T], patient: bool = False) -> Job[T]:
+    def submit(
+        self, owner: str, key: str, work: Callable[[Report], T], patient: bool = False, size: int = 1
+    ) -> Job[T]:
+        """A job that was cut short starts again. `size` is how many ordinary results its own weighs."""
         with self._changed:
             job = self._by_key.get(key)
             if job is None or job.cut_short:
-                job = self._by_key[key] = self._start(owner, work)
+                job = self._by_key[key] = self._start(owner, Job(key, size, patient=patient), work)
+            job.askers.add(owner)
             job.owners.add(owner)
-            job.patient = patient
             self._by_key.move_to_end(key)
-            while len(self._by_key) > REMEMBERED + len(self._unfinished):
-                self._by_key.popitem(last=False)
+            finished = [old for old in self._by_key.values() if old not in self._unfinished]
+            excess = sum(old.size for old in finished) - REMEMBERED_SIZE
+            for old in finished:
+                if excess <= 0:
+                    break
+                excess -= self._by_key.pop(old.key).size
             return job
+
+    def find(self, owner: str, key: str) -> Job[Any] | None:
+        """The job that this owner has asked for, even if it was cut short."""
+        with self._changed:
+            job = self._by_key.get(key)
+            if job is None or owner not in job.askers:
+                return None
+            self._by_key.move_to_end(key)
+            return job
+
+    def forget_stopped(self, owner: str) -> None:
+        with self._changed:
+            for job in self._by_key.values():
+                if job.cut_short or owner not in job.owners:
+                    job.askers.discard(owner)
 
     def leave(self, owner: str, job: Job[Any]) -> None:
         """A job stops once nobody is waiting for it."""
@@ -78,12 +100,11 @@ class Queue:
             for job in self._unfinished:
                 job.cut_short = True
 
-    def _start(self, owner: str, work: Callable[[Report], T]) -> Job[T]:
+    def _start(self, owner: str, job: Job[T], work: Callable[[Report], T]) -> Job[T]:
         if len(self._unfinished) >= MAX_JOBS:
             raise TooMany(_("The server is busy solving. Try again in a moment."))
         for older in [job for job in self._unfinished if owner in job.owners][: 1 - MAX_JOBS_EACH]:
             self.leave(owner, older)
-        job: Job[T] = Job()
         self._unfinished[job] = None
         job.future = self._threads.submit(contextvars.copy_context().run, self._run, job, work)
         return job

@@ -4,7 +4,7 @@ A step's loss is the best score before it less the best score after it. Every po
 known to lie in a range, which is a single number once proven, and the losses follow from those.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import accumulate
@@ -72,6 +72,10 @@ class Review:
     @property
     def mistakes(self) -> list[StepReview]:
         return [step for step in self.steps if step.grade in (Grade.MISTAKE, Grade.BLUNDER)]
+
+    def without(self, turns: Sequence[int]) -> "Review":
+        """Leaves out steps that the player did not choose. Turns count from 1."""
+        return replace(self, steps=[step for step in self.steps if step.index + 1 not in turns])
 
 
 def review(

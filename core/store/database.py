@@ -51,6 +51,13 @@ def writing() -> Iterator[Session]:
         yield session
 
 
+def erase_deleted_rows() -> None:
+    """SQLite's log keeps old copies of rows, such as deleted names, until it is emptied."""
+    if _is_sqlite(engine()):
+        with _faults_explained(), _sole_sqlite_writer(), engine().connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def engine() -> Engine:
     with _opening:
         return _open(os.environ.get("PARLOUR_DATABASE_URL", ""))

@@ -22,7 +22,7 @@ class Record(DeclarativeBase):
     }
 
 
-def _new_id() -> str:
+def new_id() -> str:
     return secrets.token_hex(8)
 
 
@@ -54,24 +54,31 @@ class Attempt(HoldsPuzzle, Record):
     __tablename__ = "attempts"
     __table_args__ = (UniqueConstraint("round_id", "seat_id", name="one_attempt_a_round"),)
 
-    id: Mapped[str] = mapped_column(primary_key=True, default=_new_id)
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
     device: Mapped[str | None] = mapped_column(index=True)  # a digest of the browser's token
     round_id: Mapped[str | None] = _part_of("rounds.id")
     seat_id: Mapped[str | None] = _part_of("seats.id")
     puzzle_digest: Mapped[str]
+    deal_digest: Mapped[str] = mapped_column(server_default="")
     plan: Mapped[list[Any]]
     last_legal: Mapped[list[Any] | None]  # set only while the plan is an illegal draft
     undo: Mapped[list[Any]]  # edits: [steps kept, steps added]
     redo: Mapped[list[Any]]
-    cursors: Mapped[dict[str, Any]]  # the last move taken from each tab
+    position: Mapped[int] = mapped_column(server_default="0")  # how many times the plan has changed
+    last_sender: Mapped[str | None]  # the tab that made the latest change
+    last_sender_since: Mapped[int] = mapped_column(server_default="0")  # the position where it took over
     score: Mapped[int | None]  # of the legal plan, as far as the player can see
     unassisted_best: Mapped[int | None]  # the best that it ever scored without help
+    earlier_plan: Mapped[list[Any] | None]  # in a round, the best result that the player has moved on from
+    earlier_score: Mapped[int | None]
     finished: Mapped[bool]
     assisted: Mapped[bool]
     saw_best: Mapped[bool]
     par: Mapped[int | None]  # once proven
     plan_to_beat: Mapped[list[Any] | None]
+    plan_to_beat_assisted: Mapped[bool | None]
     updated: Mapped[float] = mapped_column(default=time.time)
+    deleted: Mapped[float | None]  # when; it can be brought back until it is purged
 
     @property
     def legal_plan(self) -> list[Any]:
@@ -99,7 +106,7 @@ class Host(Record):
 class Seat(Record):
     __tablename__ = "seats"
 
-    id: Mapped[str] = mapped_column(primary_key=True, default=_new_id)
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
     room_code: Mapped[str] = _part_of("rooms.code")
     device: Mapped[str | None] = mapped_column(index=True)
     nickname: Mapped[str]
@@ -111,13 +118,13 @@ class Round(HoldsPuzzle, Record):
     __tablename__ = "rounds"
     __table_args__ = (UniqueConstraint("room_code", "number", name="rounds_in_order"),)
 
-    id: Mapped[str] = mapped_column(primary_key=True, default=_new_id)
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
     room_code: Mapped[str] = _part_of("rooms.code")
     number: Mapped[int]
     at_tables: Mapped[bool] = mapped_column(default=False)
     ends: Mapped[float | None]  # the deadline, or when the host ended it
     revealed: Mapped[bool] = mapped_column(default=False)
-    optimum: Mapped[dict[str, Any] | None]  # plan, score and bound
+    optimum: Mapped[dict[str, Any] | None]  # a Result's fields; at tables, by seat id
     optimum_claimed: Mapped[float] = mapped_column(default=0)  # when a server took on solving it
 
     @property
@@ -130,7 +137,7 @@ class SavedTable(Record):
 
     __tablename__ = "tables"
 
-    id: Mapped[str] = mapped_column(primary_key=True, default=_new_id)
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id)
     device: Mapped[str | None] = mapped_column(index=True)
     round_id: Mapped[str | None] = _part_of("rounds.id")
     number: Mapped[int] = mapped_column(default=1)
@@ -145,10 +152,21 @@ class SavedTable(Record):
     turn_seconds: Mapped[int | None]
     turn_ends: Mapped[float | None]  # in a round, set for as long as there are turns to play
     updated: Mapped[float] = mapped_column(default=time.time)
+    deleted: Mapped[float | None]  # when; it can be brought back until it is purged
 
     @property
     def is_overdue(self) -> bool:
         return self.turn_ends is not None and time.time() >= self.turn_ends
+
+
+class Receipt(Record):
+    """The last command that was taken from a sender."""
+
+    __tablename__ = "receipts"
+
+    sender: Mapped[str] = mapped_column(primary_key=True)
+    number: Mapped[int]
+    refusal: Mapped[str | None]
 
 
 class Setting(Record):

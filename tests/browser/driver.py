@@ -1,7 +1,6 @@
 """Playing Parlour's pages in Chromium, for browser tests and benchmarks."""
 
 import os
-import re
 import shutil
 from contextlib import suppress
 from urllib.parse import urlsplit
@@ -10,6 +9,7 @@ from playwright.sync_api import Error, expect
 
 DESKTOP = {"viewport": {"width": 1280, "height": 860}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+SMALL_PHONE = PHONE | {"viewport": {"width": 375, "height": 553}}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PATIENCE_MS = 90_000  # a first solve may have to compile
 
@@ -40,28 +40,42 @@ class Visitor:
         )
 
     def _overhear(self, request):
-        if request.method == "POST" and "/express/" in request.url:
-            with suppress(Error):  # the page has moved on, or the answer was empty
+        if request.method == "POST":
+            with suppress(Error):  # the page has moved on
                 self.heard.append(request.response().body())
 
     def go(self, address):
         self.page.goto(address if "://" in address else f"{self.url}/{address}")
-        self.page.locator(".stMain :is(.surface > *, .notice, input):visible").first.wait_for()
+        return self.settle()
+
+    def reload(self):
+        self.page.reload()
+        return self.settle()
+
+    def back(self):
+        self.page.evaluate("new Promise((done) => { addEventListener('popstate', done); history.back() })")
         return self.settle()
 
     def settle(self):
-        """Wait until every move is acknowledged and the script has run."""
-        self.page.wait_for_function(
-            """() => !document.querySelector('.surface[data-pending]:not([data-pending="0"])')
-                && document.querySelector('[data-test-script-state="notRunning"]')"""
-        )
+        """Wait until every command is answered and the page is drawn."""
+        self.page.locator('.surface[aria-busy="false"] .page').wait_for()
         return self
 
     def press(self, name):
-        self.page.get_by_role(
-            "button", name=re.compile(rf"^([a-z_]+ icon )?{re.escape(name)}$")
-        ).first.click()
+        """A button, or a link on the page."""
+        surface = self.page.locator(".surface")
+        named = {"name": name, "exact": True}
+        surface.get_by_role("button", **named).or_(surface.get_by_role("link", **named)).first.click()
+        return self.settle()
+
+    def upload(self, label, file):
+        self.page.get_by_label(label).set_input_files(file)
         return self
+
+    def download(self, name):
+        with self.page.expect_download() as started:
+            self.press(name)
+        return started.value.path()
 
     def tap(self, selector):
         """Even if it is marked as disabled: it then says why."""
@@ -69,12 +83,12 @@ class Visitor:
         return self
 
     def sees(self, text):
-        expect(self.page.get_by_text(text).first).to_be_visible()
+        expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
         return self
 
     def choose(self, option):
         """One of a row of options."""
-        self.page.get_by_role("radio", name=option, exact=True).first.click()
+        self.page.locator(".switch").get_by_text(option, exact=True).first.click()
         return self.settle()
 
     def fill(self, label, text):

@@ -17,6 +17,7 @@ class ManagementGame(Game[Management, Step]):
     presets = PRESETS
     default_preset = "market"
     solvers = ("exact", "annealing")
+    has_cards = True
     wait_step = WAIT
 
     def referee(self, instance: Management, plan: Sequence[Step]) -> Outcome:

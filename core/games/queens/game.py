@@ -3,6 +3,7 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
+from core.contract.errors import InvalidInput
 from core.contract.game import Game, Outcome
 from core.games.queens import reasons, rules
 from core.games.queens.instance import Queens
@@ -10,6 +11,7 @@ from core.games.queens.plans import Step, cells_of, plan_of
 from core.games.queens.presets import PRESETS
 from core.i18n import _
 
+MAX_PLAYED_SIZE = 64
 WHOLE_PLAN = TypeAdapter(
     Annotated[list[Step], Field(strict=True, fail_fast=True)], config=ConfigDict(defer_build=True)
 )
@@ -43,6 +45,11 @@ class QueensGame(Game[Queens, Step]):
 
     def warm_up_instances(self) -> list[Queens]:
         return [Queens(size=3000, fixed=((0, 0),), blocked=((1, 3),))]
+
+    def check_playable(self, instance: Queens) -> None:
+        if instance.size > MAX_PLAYED_SIZE:
+            text = _("size: boards up to {limit} can be played here. The command line takes larger ones.")
+            raise InvalidInput(text.format(limit=MAX_PLAYED_SIZE))
 
     def read_plan(self, data: object) -> Sequence[Step]:
         """In one pass if all is well; step by step, to name the fault, if not."""

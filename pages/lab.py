@@ -1,3 +1,0 @@
-from pages.parts.lab.page import lab_page
-
-lab_page()

@@ -1,0 +1,96 @@
+"""A game's page: the heading, and below it the board or one of the other screens."""
+
+from functools import partial
+
+from markupsafe import Markup
+
+from core.classroom.fair_play import check_solo_solving
+from core.games import game_named
+from core.i18n import _
+from core.play import assistance
+from core.play.face_down import has_secrets, title_of
+from core.puzzles.puzzle import MAX_SEED
+from core.store.records import Attempt
+from pages.boards import BOARDS
+from pages.editor.page import editor
+from pages.play.opening import open_game
+from pages.play.sharing import share
+from pages.play.solo import board, challenge
+from pages.review.comparison import Subject, optimize
+from pages.web.templates import render
+from pages.web.visit import Download, Page, TabState, Visit
+
+
+class CardsState(TabState):
+    sees_cards: bool = False
+
+
+def game_page(game: str) -> Page:
+    return Page(BOARDS[game].title, partial(_view, game))
+
+
+def _view(game: str, visit: Visit) -> Markup | Download:
+    attempt, start = open_game(visit, game)
+    visit.page = attempt.game  # a link may hold another game's puzzle
+    shown = visit.query.get("show")
+    body = SCREENS.get(shown, board)(visit, attempt)
+    if isinstance(body, Download):
+        return body
+    values = {
+        "board": BOARDS[attempt.game],
+        "title": title_of(attempt),
+        "attempt": attempt,
+        "start": start,
+        "shown": shown,
+    }
+    return render("play/page.html", visit=visit, body=body, **values)
+
+
+def _puzzles(visit: Visit, attempt: Attempt) -> Markup:
+    return render("play/presets.html", game=game_named(attempt.game), max_seed=MAX_SEED)
+
+
+def _rules(visit: Visit, attempt: Attempt) -> Markup:
+    return render("play/rules.html", board=BOARDS[attempt.game], game=game_named(attempt.game))
+
+
+def _editor(visit: Visit, attempt: Attempt) -> Markup | Download:
+    if _shows_cards(visit, attempt):
+        return editor(visit, attempt)
+    return render("play/cards.html", attempt=attempt)
+
+
+def _share(visit: Visit, attempt: Attempt) -> Markup | Download:
+    return share(visit, attempt, _shows_cards(visit, attempt))
+
+
+def _shows_cards(visit: Visit, attempt: Attempt) -> bool:
+    return not has_secrets(attempt) or (
+        visit.state(CardsState).sees_cards and assistance.may_see_help(attempt)
+    )
+
+
+def _best(visit: Visit, attempt: Attempt) -> Markup:
+    if not attempt.saw_best:
+        del visit.query["show"]
+        return board(visit, attempt)
+    check_solo_solving(visit.device, attempt.instance)
+    remarks = [
+        _("Assisted") if attempt.assisted else None,
+        challenge(attempt),
+        _("Your layout breaks a rule just now, so the last legal one is used.")
+        if attempt.last_legal is not None
+        else None,
+    ]
+    subject = Subject(attempt.instance, attempt.legal_plan, [remark for remark in remarks if remark])
+    return optimize(visit, subject, near=attempt.plan, attempt_id=attempt.id)
+
+
+SCREENS = {
+    None: board,
+    "puzzles": _puzzles,
+    "rules": _rules,
+    "editor": _editor,
+    "share": _share,
+    "best": _best,
+}

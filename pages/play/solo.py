@@ -1,0 +1,102 @@
+"""Playing alone: the board with its tools, and help during play."""
+
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from core.classroom.fair_play import check_solo_solving
+from core.contract.errors import InvalidInput, TooMany
+from core.games import game_of
+from core.i18n import _
+from core.play import advice, assistance, solver_jobs
+from core.play.advice import Advice
+from core.play.face_down import has_secrets, seen
+from core.store.records import Attempt
+from pages.boards import BOARDS
+from pages.boards.contract import BoardState, Scene
+from pages.web.templates import number, render
+from pages.web.visit import Visit
+
+
+class Question(StrEnum):
+    HINT = "hint"
+    PAR = "par"
+    FINISH = "finish"
+    FINISHED = "finished"
+
+
+class SoloState(BoardState):
+    question: Question | None = None
+    asked_at: int = -1  # the position that it is about
+
+
+class Finishing(NamedTuple):
+    plan: list[Any]
+
+
+def board(visit: Visit, attempt: Attempt) -> Markup:
+    drawer, instance, state = BOARDS[attempt.game], seen(attempt), visit.state(SoloState)
+    is_asked = (
+        state.asked_at == attempt.position and assistance.may_see_help(attempt) and attempt.last_legal is None
+    )
+    answer = _answer(visit, attempt, state.question) if is_asked and state.question else None
+    hint = answer.step if isinstance(answer, Advice) else None
+    return render(
+        "play/solo.html",
+        visit=visit,
+        board=drawer,
+        drawing=drawer.play(Scene(instance, attempt.plan, state.panel, hint)),
+        attempt=attempt,
+        has_secrets=has_secrets(attempt),
+        panel=state.panel,
+        answer=answer,
+        thinking=visit.awaited,
+        to_beat=challenge(attempt),
+        guide=drawer.guide(instance, attempt.plan) if attempt.puzzle.is_lesson else None,
+        extras=drawer.extras(visit),
+    )
+
+
+def challenge(attempt: Attempt) -> str | None:
+    """How the attempt stands against the plan that its link came with."""
+    plan = attempt.plan_to_beat
+    if not plan or (target := game_of(attempt.instance).referee(attempt.instance, plan).score) is None:
+        return None
+    is_scored = attempt.plan and attempt.last_legal is None and attempt.score is not None
+    is_ahead = is_scored and (attempt.score or 0) > target
+    text = (
+        _("You are ahead of the score to beat, {score}!") if is_ahead else _("The score to beat is {score}.")
+    )
+    return text.format(score=number(target)) + (
+        " " + _("It was made with help.") if attempt.plan_to_beat_assisted else ""
+    )
+
+
+def _answer(visit: Visit, attempt: Attempt, question: Question) -> Advice | Finishing | None:
+    """None while the solver works."""
+    instance, plan = seen(attempt), attempt.plan
+    if question is Question.FINISHED:
+        return Advice(
+            _("Finished for you. Undo takes it back.")
+            if attempt.finished or not has_secrets(attempt)
+            else _("A new card upset the plan, so it stops here.")
+        )
+    try:
+        check_solo_solving(visit.device, attempt.instance)
+        if question is Question.HINT:
+            best = visit.best_of(solver_jobs.hint(visit.caller, instance, plan))
+            return advice.hint(instance, plan, best) if best else None
+        if question is Question.PAR:
+            if has_secrets(attempt):
+                return Advice(
+                    _("Par depends on the cards still face down, so this waits until the game ends.")
+                )
+            both = visit.result_of(solver_jobs.par_and_reachable(visit.caller, instance, plan))
+            return both and advice.par_in_reach(*both)
+        if (best := visit.best_of(solver_jobs.best_plan(visit.caller, instance, plan))) is None:
+            return None
+        finished = advice.finished_plan(attempt.instance, best)
+        return Finishing(finished) if finished != plan else advice.nothing_more(best)
+    except (InvalidInput, TooMany) as refusal:
+        return Advice(str(refusal))

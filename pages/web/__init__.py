@@ -1,0 +1,1 @@
+"""Between Python and the browser: the one route, templates, charts, and the scripts that draw."""
