@@ -1,18 +1,18 @@
 """Steps in a few words."""
 
 from core.games.management import rules
-from core.games.management.instance import Hire, Sell, Step
+from core.games.management.instance import Hire, Management, Sell, Step
 from core.i18n import _
 
 
-def describe(step: Step) -> str:
+def describe(instance: Management, step: Step) -> str:
     if step["do"] == "hire":
         return _("Hire {staff}", staff=recruits(step))
     if step["do"] == "buy":
         return _("Buy {units} {product}", **step)
     if step["do"] == "sell":
-        flyers = step.get("flyers")
-        return _("{sale} (flyers: {flyers})", sale=_sale(step), flyers=flyers) if flyers else _sale(step)
+        sale, flyers = _sale(step | {"region": instance.region_name(step["region"])}), step.get("flyers")
+        return _("{sale} (flyers: {flyers})", sale=sale, flyers=flyers) if flyers else sale
     return _("Research") if step["do"] == "research" else _("Wait")
 
 

@@ -31,7 +31,7 @@ class ManagementGame(Game[Management, Step]):
         return len(plan) >= instance.turns
 
     def describe(self, instance: Management, step: Step) -> str:
-        return describe(step)
+        return describe(instance, step)
 
     def explain(self, instance: Management, before: Sequence[Step], step: Step, better: Step) -> str:
         return reasons.reason(instance, rules.state_after(instance, before), step, better)

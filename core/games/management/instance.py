@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from core.contract.errors import InvalidInput
 from core.contract.schema import CLOSED, Instance, Model, Name, Whole, quoted
-from core.i18n import _
+from core.i18n import _, names
 
 # A turn moves at most MAX_UNITS at up to 2 × MAX_MONEY each, so no game's cash passes 2**60.
 MAX_TURNS = 500
@@ -140,6 +140,11 @@ class Management(Instance):
     def market_index(self) -> Mapping[tuple[str, str], int]:
         """By (region, product)."""
         return {(market.region, market.product): index for index, market in enumerate(self.markets)}
+
+    def region_name(self, region: str) -> str:
+        """As a player reads it."""
+        is_built_in = names.are_built_in([region, *(market.region for market in self.markets)], names.REGIONS)
+        return names.translated(region) if is_built_in else region
 
     @cached_property
     def calendar(self) -> tuple[Day, ...]:

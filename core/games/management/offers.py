@@ -138,6 +138,10 @@ def _units_to_offer(instance: Management, ready: State, step: Sell) -> int:
     units, _ask = best_units_and_ask(demand, most, total_edge, cost)
     if most and not units and demand.price >= 1 and not day.closed:
         raise rules.refusal(
-            ready, _("No buyers are left for you in {region} this turn.", region=step["region"])
+            ready,
+            _(
+                "No buyers are left for you in {region} this turn.",
+                region=instance.region_name(step["region"]),
+            ),
         )
     return max(1, units)

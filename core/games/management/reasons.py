@@ -53,7 +53,7 @@ def _contrast(instance: Management, yours: Turn, best: Turn) -> str | None:
         )
     if step["do"] == "sell" and better["do"] == "sell" and step["product"] == better["product"]:
         assert yours.sale and best.sale
-        return _contrast_sales(step, better, yours.sale, best.sale)
+        return _contrast_sales(instance, step, better, yours.sale, best.sale)
     return None
 
 
@@ -85,11 +85,20 @@ def _contrast_hires(instance: Management, step: Hire, better: Hire, yours: State
     return _("you hired {staff}; {best} would have left better places to fill later.", **facts)
 
 
-def _contrast_sales(step: Sell, better: Sell, yours: Sale, best: Sale) -> str:
-    facts = {"product": step["product"], "region": step["region"], "sold": yours.sold, "ask": yours.ask}
+def _contrast_sales(instance: Management, step: Sell, better: Sell, yours: Sale, best: Sale) -> str:
+    facts = {
+        "product": step["product"],
+        "region": instance.region_name(step["region"]),
+        "sold": yours.sold,
+        "ask": yours.ask,
+    }
     facts |= {"best_sold": best.sold, "best_ask": best.ask}
     if best.market != yours.market:
-        facts |= {"other": better["region"], "money": yours.money, "best_money": best.money}
+        facts |= {
+            "other": instance.region_name(better["region"]),
+            "money": yours.money,
+            "best_money": best.money,
+        }
         if best.sold < yours.sold and best.money <= yours.money:
             return _(
                 "you sold {sold} {product} in {region} for {money}; it was better to sell {best_sold} in "
@@ -187,7 +196,7 @@ def _purchase_weakness(instance: Management, after: State, step: Buy, best: Turn
 
 def _sale_weakness(instance: Management, state: State, step: Sell, sale: Sale) -> str:
     cost = instance.cost_of(step["product"])
-    facts = {"product": step["product"], "region": step["region"], **sale._asdict()}
+    facts = {"product": step["product"], "region": instance.region_name(step["region"]), **sale._asdict()}
     if sale.sold < sale.offered:
         return _("you offered {offered} {product} in {region} at {ask}, and {sold} sold.", **facts)
     future = _best_future_sale(instance, rules.play(instance, state, WAIT).after, step["product"])
@@ -247,7 +256,12 @@ def _purchase_advantage(instance: Management, after: State, step: Buy) -> str:
 
 
 def _sale_advantage(instance: Management, after: State, step: Sell, sale: Sale) -> str:
-    facts = {"sold": sale.sold, "product": step["product"], "region": step["region"], "money": sale.money}
+    facts = {
+        "sold": sale.sold,
+        "product": step["product"],
+        "region": instance.region_name(step["region"]),
+        "money": sale.money,
+    }
     open_turn = _next_open_turn(instance, after.turn)
     if open_turn is None:
         return _(
@@ -296,5 +310,9 @@ def _best_future_sale(instance: Management, state: State, product: str) -> Futur
                 else (0, 0)
             )
             if ask > cost:
-                futures.append(FutureSale(units * (ask - cost), units, ask, market.region, state.turn))
+                futures.append(
+                    FutureSale(
+                        units * (ask - cost), units, ask, instance.region_name(market.region), state.turn
+                    )
+                )
     return max(futures, key=lambda future: future.margin, default=None)

@@ -226,13 +226,13 @@ def _sell(instance: Management, state: State, step: Sell) -> Sale:
     if not 0 <= flyers <= aid.max:
         raise refusal(state, _("A sale can use from 0 to {limit} flyers.", limit=aid.max))
     demand, total_edge = instance.calendar[state.turn].demand[market], edge(instance, state.chips, flyers)
-    ask = _ask(state, step, demand, total_edge)
+    ask = _ask(instance, state, step, demand, total_edge)
     sold = units_sold(demand, units, ask - total_edge)
     return Sale(market, units, sold, ask, ask - total_edge, flyers, flyers * aid.cost)
 
 
-def _ask(state: State, step: Sell, demand: Demand, total_edge: int) -> int:
-    region, ask = step["region"], step.get("ask")
+def _ask(instance: Management, state: State, step: Sell, demand: Demand, total_edge: int) -> int:
+    region, ask = instance.region_name(step["region"]), step.get("ask")
     if demand.price < 1:
         reason = _("{region} pays nothing for {product} this turn.", region=region, product=step["product"])
         raise refusal(state, reason)

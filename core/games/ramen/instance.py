@@ -1,12 +1,13 @@
 """A lot, the shops that may stand on it, and the step that places one."""
 
+from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator, with_config
 from typing_extensions import TypedDict
 
 from core.contract.schema import CLOSED, Instance, Model, Whole, quoted
-from core.i18n import _
+from core.i18n import _, names
 
 MAX_SIDE = 64
 MAX_SHOPS = 200
@@ -106,5 +107,12 @@ class Ramen(Instance):
     def holds(self, x: int, y: int) -> bool:
         return 0 <= x < self.width and 0 <= y < self.height
 
+    @cached_property
+    def has_built_in_names(self) -> bool:
+        return names.are_built_in((shop.name for shop in self.shops if shop.name), names.SHOPS)
+
     def shop_name(self, index: int) -> str:
-        return self.shops[index].name or _("Shop {number}", number=index + 1)
+        """As a player reads it."""
+        if not (name := self.shops[index].name):
+            return _("Shop {number}", number=index + 1)
+        return names.translated(name) if self.has_built_in_names else name

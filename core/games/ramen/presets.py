@@ -9,8 +9,8 @@ from typing import NamedTuple
 from core.contract.game import Preset
 from core.games.ramen.instance import Cell, Ramen, Shop
 from core.i18n import N_
+from core.i18n.names import SHOPS
 
-MENU = "Shoyu Miso Shio Tonkotsu Tsukemen Tantanmen Gyoza Chashu Menma Naruto Wantan Champon"
 CROWDING = (0.9, 1.3)  # the range of the shops' total area divided by the lot's area
 BOTTOM_DOORS = 0.75  # the chance that a door is put on the bottom side; otherwise any side is drawn
 PRICE_PER_CELL = (6, 14)
@@ -69,9 +69,8 @@ def _random_shop(rng: random.Random, index: int, largest: tuple[int, int], value
 
 
 def _shop_name(index: int) -> str:
-    dishes = MENU.split()
-    lap, dish = divmod(index, len(dishes))
-    return f"{dishes[dish]} {lap + 1}" if lap else dishes[dish]
+    lap, dish = divmod(index, len(SHOPS))
+    return f"{SHOPS[dish]} {lap + 1}" if lap else SHOPS[dish]
 
 
 def _written(width: int, height: int, rotations: int, shops: str, blocked: Sequence[Cell] = ()) -> Ramen:
