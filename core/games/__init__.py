@@ -2,12 +2,15 @@
 
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from core.contract.errors import InvalidInput
 from core.contract.game import Game
 from core.contract.schema import Instance, quoted, validate
 from core.i18n import _
+
+if TYPE_CHECKING:
+    from core.sheets.form import Form
 
 NAMES = ("management", "ramen", "queens", "geodes")
 
@@ -22,6 +25,11 @@ def game_named(name: object) -> Game[Any, Any]:
 
 def game_of(instance: Instance) -> Game[Any, Any]:
     return _load(instance.game)
+
+
+def form_of(instance: Instance) -> "Form":
+    """How the instance's game is edited."""
+    return import_module(f"{__name__}.{instance.game}.form").FORM
 
 
 def instance_from(data: object) -> Instance:

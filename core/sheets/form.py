@@ -6,12 +6,14 @@ author can see them: at a field, or at a table's row and column.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from core.contract.errors import InvalidInput
-from core.contract.schema import CLOSED, Instance, cause_of
+from core.contract.game import Game
+from core.contract.schema import Instance, cause_of
 from core.i18n import N_, _
 from core.sheets.columns import Column
 from core.sheets.reading import clean
@@ -31,9 +33,8 @@ CELL_CAUSES = {
 }
 
 
-class Draft(BaseModel):
-    model_config = CLOSED
-
+@dataclass
+class Draft:
     fields: dict[str, str]
     tables: dict[str, Cells]
     marks: dict[str, list[tuple[int, int]]]  # the cells of the grid that bear each kind of mark
@@ -64,12 +65,12 @@ class Fault(NamedTuple):
 
 
 class Form:
-    instance_type: ClassVar[type[Instance]]
-    game: ClassVar[str]
+    game: ClassVar[Game[Any, Any]]
     groups: ClassVar[tuple[Group, ...]]
     tables: ClassVar[Mapping[str, Table]] = {}
     marks: ClassVar[Mapping[str, str]] = {}  # each kind of mark, and its label
     grid_fields: ClassVar[tuple[str, ...]] = ()  # the fields that give the grid's width and height
+    trim_label: ClassVar[str] = N_("Remove the cells outside")
     group_faults_at: ClassVar[Mapping[str, str]] = {}  # the field that shows a fault of its whole group
 
     @property
@@ -103,7 +104,7 @@ class Form:
                 key: [[_text(row.get(column)) for column in table.keys] for row in data[key]]
                 for key, table in self.tables.items()
             },
-            marks={kind: data[kind] for kind in self.marks},
+            marks={kind: [(x, y) for x, y in data[kind]] for kind in self.marks},
         )
 
     def write(self, draft: Draft, place: Place, text: str) -> None:
@@ -119,6 +120,9 @@ class Form:
     def paste(self, draft: Draft, key: str, text: str, top: int, left: int) -> list[str]:
         return self.tables[key].paste(draft.tables[key], text, top, left)
 
+    def tap_row(self, draft: Draft, row: int, point: tuple[float, float]) -> None:
+        """A tap on a row's drawing, in a game that draws its rows."""
+
     def grid(self, draft: Draft) -> tuple[int, int] | None:
         """The width and height of the grid to mark, if there is one that can be drawn."""
         sides = [draft.number(key) or 0 for key in self.grid_fields]
@@ -126,6 +130,8 @@ class Form:
 
     def mark(self, draft: Draft, cell: tuple[int, int]) -> None:
         """Give a cell its next kind of mark, and after the last, none."""
+        if not self._inside(draft, [cell]):
+            raise InvalidInput(_("That cell is outside the grid."))
         kinds = list(self.marks)
         now = next((index for index, kind in enumerate(kinds) if cell in draft.marks[kind]), -1)
         draft.marks = {kind: [other for other in draft.marks[kind] if other != cell] for kind in kinds}
@@ -135,7 +141,7 @@ class Form:
     def check(self, draft: Draft) -> tuple[Instance | None, dict[Place, Fault]]:
         """The puzzle, or else its faults: the first at each place."""
         faults: list[Fault] = []
-        data: Json = {"game": self.game, **draft.marks}
+        data: Json = {"game": self.game.name, **draft.marks}
         for key, field in self.fields.items():
             *parents, last = key.split(".")
             parent = data
@@ -151,11 +157,14 @@ class Form:
                 faults.append(Fault(Place(key), _("needs at least one row")))
         faults += self.own_faults(draft)
         try:
-            instance = self.instance_type.model_validate(self.from_form(data))
+            instance = self.game.instance_type.model_validate(self.from_form(data))
+            self.game.check_playable(instance)
+        except InvalidInput as refusal:
+            faults.append(self._placed([], str(refusal), filled))
         except ValidationError as failure:
-            # A check of the whole instance would only repeat a fault that is already known.
-            errors = [error for error in failure.errors() if error["loc"] or not faults]
-            faults += [self._placed(error, filled) for error in errors if error["type"] != "too_short"]
+            # An error of a whole table or instance would only repeat a fault that is already known.
+            errors = [e for e in failure.errors() if e["type"] != "too_short" and (e["loc"] or not faults)]
+            faults += [self._placed(list(error["loc"]), _cause(error), filled) for error in errors]
         first: dict[Place, Fault] = {}
         for fault in faults:
             first.setdefault(fault.place, fault)
@@ -180,9 +189,7 @@ class Form:
             parts = [*([_(group.title)] if "." in key else []), _(self.fields[key].label)]
         return _("{place}: {cause}", place=", ".join(parts), cause=fault.cause)
 
-    def _placed(self, error: Mapping[str, Any], filled: Mapping[str, Sequence[int]]) -> Fault:
-        path = list(error["loc"])
-        cause = _(CELL_CAUSES[error["type"]]) if error["type"] in CELL_CAUSES else cause_of(error)
+    def _placed(self, path: list[Any], cause: str, filled: Mapping[str, Sequence[int]]) -> Fault:
         if not path and (whole := PLACE_AND_CAUSE.fullmatch(cause)):
             *steps, cause = whole.groups()
             path = [int(step) if step.isdigit() else step for step in steps if step]
@@ -199,6 +206,10 @@ class Form:
     def _inside(self, draft: Draft, cells: list[tuple[int, int]]) -> list[tuple[int, int]]:
         width, height = self.grid(draft) or (0, 0)
         return [(x, y) for x, y in cells if 0 <= x < width and 0 <= y < height]
+
+
+def _cause(error: Mapping[str, Any]) -> str:
+    return _(CELL_CAUSES[error["type"]]) if error["type"] in CELL_CAUSES else cause_of(error)
 
 
 def _read_row(table: Table, cells: list[str], row: int, faults: list[Fault]) -> Json:

@@ -1,9 +1,7 @@
-from importlib import import_module
-
 import pytest
 
 from core.contract.errors import InvalidInput
-from core.games import NAMES, game_named
+from core.games import NAMES, form_of, game_named
 from core.games.ramen.form import door_cells, set_door
 from core.i18n import LANGUAGES, language
 from core.sheets.form import Place
@@ -11,8 +9,8 @@ from core.sheets.writing import to_csv, to_xlsx
 
 
 def opened(game, preset=None):
-    form = import_module(f"core.games.{game}.form").FORM
-    return form, form.draft(game_named(game).new(preset))
+    instance = game_named(game).new(preset)
+    return form_of(instance), form_of(instance).draft(instance)
 
 
 def messages(form, draft):

@@ -1,6 +1,6 @@
 """The geode mine's form: the minutes, and what each robot costs."""
 
-from core.games.geodes.instance import Geodes
+from core.games.geodes.game import GAME
 from core.games.geodes.text import MINERALS_OF
 from core.i18n import N_
 from core.sheets.columns import Column
@@ -21,8 +21,7 @@ def _costs(robot: str) -> Group:
 
 
 class GeodesForm(Form):
-    game = "geodes"
-    instance_type = Geodes
+    game = GAME
     groups = (Group(N_("Mine"), (NAME, Column("minutes", N_("Minutes")))), *map(_costs, ROBOTS))
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
-from core.games.management.instance import MAX_CARDS, MAX_MARKETS, MAX_PRODUCTS, Management
+from core.games.management.game import GAME
+from core.games.management.instance import MAX_CARDS, MAX_MARKETS, MAX_PRODUCTS
 from core.i18n import N_, _
 from core.sheets.columns import Column
 from core.sheets.form import NAME, Draft, Fault, Form, Group, Json, Place
@@ -79,8 +80,7 @@ def _group(key: str, title: str, labels: Mapping[str, str], advice: str = "") ->
 
 
 class ManagementForm(Form):
-    game = "management"
-    instance_type = Management
+    game = GAME
     groups = (
         Group(
             N_("Company"),
@@ -101,6 +101,7 @@ class ManagementForm(Form):
         _group("flyers", N_("Flyers"), AID, N_("Leave all three empty for none.")),
     )
     tables: ClassVar = {table.key: table for table in (PRODUCTS, MARKETS, CARDS)}
+    trim_label = N_("Remove the cards after the last turn")
     group_faults_at: ClassVar = {"part_time": "part_time.power"}
 
     def to_form(self, data: Json) -> Json:

@@ -4,15 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import ClassVar
 
-from core.games.queens.instance import Queens
+from core.games.queens.game import GAME
 from core.i18n import N_, _
 from core.sheets.columns import Column
-from core.sheets.form import MAX_GRID, NAME, Draft, Fault, Form, Group, Place
+from core.sheets.form import NAME, Draft, Fault, Form, Group, Place
 
 
 class QueensForm(Form):
-    game = "queens"
-    instance_type = Queens
+    game = GAME
     groups = (Group(N_("Board"), (NAME, Column("size", N_("Size")))),)
     marks: ClassVar = {"fixed": N_("Fixed queens"), "blocked": N_("Blocked cells")}
     grid_fields = ("size",)
@@ -21,9 +20,6 @@ class QueensForm(Form):
         """The schema counts columns from 0, and the board shows them from 1."""
         yield from super().own_faults(draft)
         size = draft.number("size") or 0
-        if size > MAX_GRID:
-            cause = _("boards up to {limit} can be played here; the command line takes more", limit=MAX_GRID)
-            yield Fault(Place("size"), cause)
         for column, count in Counter(column for column, _row in draft.marks["fixed"]).items():
             if count > 1:
                 yield Fault(Place("fixed"), _("column {column} has more than one", column=column + 1))

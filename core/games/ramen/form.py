@@ -1,8 +1,10 @@
 """The ramen hall's form: the lot, its blocked cells, and a table of shops whose doors follow their sizes."""
 
+from math import dist
 from typing import ClassVar
 
-from core.games.ramen.instance import MAX_SHOPS, MAX_SIDE, Cell, Ramen, Shape
+from core.games.ramen.game import GAME
+from core.games.ramen.instance import MAX_SHOPS, MAX_SIDE, Cell, Shape
 from core.i18n import N_
 from core.sheets.columns import Column
 from core.sheets.form import NAME, Draft, Form, Group, Json, Place
@@ -28,8 +30,7 @@ DOOR = slice(3, 5)  # of a row's cells
 
 
 class RamenForm(Form):
-    game = "ramen"
-    instance_type = Ramen
+    game = GAME
     groups = (
         Group(
             N_("Lot"),
@@ -64,11 +65,18 @@ class RamenForm(Form):
             _move_doors(before, draft.tables["shops"])
         return notes
 
+    def shape_in(self, cells: list[str]) -> Shape | None:
+        """A row's shop, if it has a size. Its door may be anywhere."""
+        shop = _with_door(_numbers(cells))
+        size = shop["width"], shop["height"]
+        return Shape(*size, *shop["door"]) if all(size) else None
 
-def shape_in(cells: list[str]) -> Shape | None:
-    """A row's shop, if it has a size. Its door may be anywhere."""
-    shop = _with_door(_numbers(cells))
-    return Shape(shop["width"], shop["height"], *shop["door"]) if shop["width"] and shop["height"] else None
+    def tap_row(self, draft: Draft, row: int, point: tuple[float, float]) -> None:
+        """Put the shop's door nearest to that point, which counts cells from the shop's top left corner."""
+        cells = draft.tables["shops"][row]
+        if shape := self.shape_in(cells):
+            doors = door_cells(shape.width, shape.height)
+            set_door(cells, min(doors, key=lambda door: dist(point, (door[0] + 0.5, door[1] + 0.5))))
 
 
 def door_cells(width: int, height: int) -> list[Cell]:
