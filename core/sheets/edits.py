@@ -15,8 +15,9 @@ from core.sheets.form import Draft, Form, Place
 from core.sheets.tables import Cells
 
 # A browser keeps about 5 MB for a tab, and sends the whole list with each new edit.
-MAX_EDITS = 3000
+MAX_EDITS = 1000
 MAX_EDITS_LENGTH = 3_000_000  # in characters of JSON
+ROW_LENGTH = 10  # an edit that goes through every row is short to send, but slow to replay
 
 
 class Edit(Model):
@@ -66,6 +67,8 @@ class Replay:
         """An edit that is refused changes nothing, and is not kept."""
         try:
             edit, length = validate(Edit, given), self.length + len(json.dumps(given, ensure_ascii=False))
+            if edit.do in ("trim", "discard"):
+                length += ROW_LENGTH * sum(map(len, self.draft.tables.values()))
             if len(self.kept) >= MAX_EDITS or length > MAX_EDITS_LENGTH:
                 raise InvalidInput(_("That is too much to keep. Play this puzzle to save it, then edit on."))
             if edit.row is not None and edit.layout not in (None, self.layout):

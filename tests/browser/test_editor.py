@@ -120,7 +120,7 @@ def test_queens_are_fixed_by_a_tap_or_by_numbers(visit):
     assert played(author) == {"game": "queens", "size": 5, "fixed": [[3, 1]], "blocked": [[0, 1]]}
 
 
-def test_edits_outlive_a_reload_a_lost_connection_a_move_and_back(visit):
+def test_edits_outlive_a_reload_a_lost_connection_a_hint_and_back(visit):
     author = visit("geodes?preset=classic").press("Edit").fill("Minutes", "20").reload()
     author.context.set_offline(True)
     author.fill("Name", "Mine").fill("Cost of a geode robot, Obsidian", "9").sees("does not answer")
