@@ -1,7 +1,8 @@
 // Turns taps, typing and forms into actions. See `action` in templates.py.
 //
-// A form's fields join its action: the wish of a move, or else the command, or else the state. A form with
-// no action of ours opens its address with the fields as the query. With data-instant, a change submits it.
+// A form's fields join its action: the part of the state that `into` names, or else the wish of a move, the
+// command or the state. A form with no action of ours opens its address with the fields as the query.
+// Inside data-instant, a change of a field submits its form.
 // Inside data-keep="KEY", each change of a field is merged into the tab's state, under that key if there is one.
 import { SITE } from "./tab.js";
 
@@ -39,12 +40,12 @@ export function listenToControls(surface) {
     if (!fields) return;
     if (!given) return surface.act({ go: withQuery(event.submitter?.getAttribute("formaction") ?? form.getAttribute("action"), fields) }, form);
     const action = JSON.parse(given);
-    Object.assign(action.move?.wish ?? action.command ?? action.state, withoutEmpty(fields));
+    Object.assign(action.state?.[action.into] ?? action.move?.wish ?? action.command ?? action.state, withoutEmpty(fields));
     surface.act(action, form);
-    if (form.matches("[data-instant]")) form.reset(); // so that the same file can be chosen again
+    for (const input of form.querySelectorAll("[type=file]")) if (input.closest("[data-instant]")) input.value = ""; // so that the same file can be chosen again
   });
 
-  root.addEventListener("change", ({ target }) => target.form?.matches("[data-instant]") && target.form.requestSubmit());
+  root.addEventListener("change", ({ target }) => target.closest("[data-instant]") && target.form?.requestSubmit());
 
   root.addEventListener("input", async ({ target }) => {
     const keeper = target.closest("[data-keep]");

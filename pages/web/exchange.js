@@ -80,8 +80,11 @@ export class Exchange {
     if (address !== this.tab.address || !answer.address) return null;
     if (leaving) return answer.refusals.at(-1) ? null : this.tab.go(sent.at(-1).then);
     const isBehind = state !== this.tab.state;
+    if (this.tab.rename(answer.address)) {
+      this.#isWanted = true; // this page was drawn without that state
+      return null;
+    }
     if (!isBehind && Object.keys(answer.remember).length) this.tab.remember(answer.remember);
-    this.tab.rename(answer.address);
     [this.shown, this.version] = [this.tab.address, answer.version];
     if (answer.html) await this.surface.paint(answer.html, isBehind);
     return answer.poll * 1000;

@@ -45,15 +45,18 @@ export class Tab {
     if (pageOf(to) !== pageOf(from) && !isFromMenu) dispatchEvent(new PopStateEvent("popstate"));
   }
 
-  // The server may give the same place a tidier address.
+  // The server may give the same place a tidier address. Returns whether the tab remembers more about that one.
   rename(address) {
     const tidy = relative(address);
+    let recalled = {};
     if (tidy !== this.address) {
       store(`state ${this.address}`, null);
       this.address = tidy;
-      this.remember({});
+      recalled = stored(`state ${tidy}`, {});
+      this.remember({ ...recalled, ...this.state });
     }
     if (relative(location.href) !== tidy) history.replaceState(history.state, "", SITE + tidy);
+    return Object.keys(recalled).length > 0;
   }
 
   takeArrival() {

@@ -26,7 +26,8 @@ def action(request: BaseModel | None = None, *, on: str = "action", **parts: Any
 
     `request` is a command, or a move for the enclosing frame to send. The other parts are `state`, which is
     merged into the tab's; `go`, an address to open once the command is accepted (with `replace`, in place of
-    this one), which then gets the state; and `download`, an address whose view gives a file.
+    this one), which then gets the state; `into`, the part of `state` that takes a form's fields; and
+    `download`, an address whose view gives a file.
 
     `on` can be "frame", for what the moves inside an element become; "first", for a command that must precede
     those inside it; or "arrival", for an action that needs no tap.
