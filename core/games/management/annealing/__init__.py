@@ -53,6 +53,7 @@ from core.games.management.instance import Management
 from core.i18n import N_
 
 FRAMES = 300  # for a whole run: enough for a smooth chart
+MAX_TRIES_A_FRAME = 20_000  # a long run may be cut short at any time, and must have frames up to its end
 FIRST_FRAMES = 10  # the first tries get a frame each, because the original does all its cooling in them
 SLICE_WORK = 1_000_000  # the most products and rivals looked at in a slice, so that a solve can stop promptly
 MIN_TEMPERATURE = 1e-6  # no loss is accepted at this temperature; cooling stops here, before it reaches 0
@@ -163,12 +164,16 @@ def search(request: Request[Management]) -> Iterator[Progress]:
         if part.ends_restart:
             final_scores[score] += 1
             log.info("Restart %d ended at %d; the best is %d", part.restart + 1, score, best)
+        if request.tracing and not part.makes_frame:
+            yield Progress()  # a better plan waits for its frame, so that the last frame shows the result
+            continue
         frame = None
-        if request.tracing and part.makes_frame:
+        if request.tracing:
+            best_in_hand = best if request.to_beat is None else max(best, request.to_beat)
             frame = Frame(
                 part.done,
                 plan_of(instance, arrays, keep, state.candidate),
-                {"score": score, "best": best, "temperature": float(state.temperature[0])},
+                {"score": score, "best": best_in_hand, "temperature": float(state.temperature[0])},
                 {"restart": part.restart + 1, "spread": sorted(map(list, final_scores.items()))},
             )
         yield Progress(plan_of(instance, arrays, keep, state.best) if best != reported else None, frame=frame)
@@ -179,7 +184,7 @@ def _slices(restarts: list[Restart], iterations: int | None, most: int) -> Itera
     """Divide the run into slices. One ends when its restart ends, a frame is due, or it has `most` tries."""
     total = sum(restart.tries for restart in restarts)
     total = total if iterations is None else min(total, iterations)
-    stride, done = max(1, total // FRAMES), 0
+    stride, done = min(max(1, total // FRAMES), MAX_TRIES_A_FRAME), 0
     for index, restart in enumerate(restarts):
         start, end = done, done + restart.tries
         while done < min(end, total):

@@ -6,7 +6,8 @@ makes the best accepted one, even if it is worse. A queen that has just moved is
 accepted only if they beat the best board so far. Ties are drawn as java.util.Random would.
 
 An iteration is a step of the local search. There is a Frame for each step of either phase: its `figures`
-hold the board's "score", and its `detail` is a Decision. The log counts columns and rows from 0.
+hold the board's "score", and its `detail` is a Decision. Frames and the log number the steps of both
+phases as one series. The log counts columns and rows from 0.
 """
 
 from collections.abc import Generator, Iterator, Sequence
@@ -128,7 +129,7 @@ class _Method:
             tabu_until[queen] = step + 1 + settings.tabu_steps
             log.debug(
                 "Local search step %d: column %d -> row %d, score %d, accepted %d of %d.",
-                *(step + 1, decision.column, row, self.score, accepted, tried),
+                *(self.steps, decision.column, row, self.score, accepted, tried),
             )
             yield Progress(self._plan() if self.score > best else None, frame=self._frame(decision))
             best = max(best, self.score)
