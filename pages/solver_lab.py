@@ -1,7 +1,35 @@
+"""The solver lab: watch a textbook method work, and race it."""
+
 from markupsafe import Markup
 
+from core.games import NAMES, game_named
+from core.play import attempts
+from core.play.face_down import has_secrets, title_of
+from pages.boards import BOARDS
+from pages.lab.lab import Lab
+from pages.lab.racing import race
+from pages.lab.watching import watch
+from pages.play.opening import open_game
+from pages.web.templates import render
 from pages.web.visit import Visit
 
 
 def view(visit: Visit) -> Markup:
-    raise NotImplementedError
+    name = visit.query.pop("game", None)
+    name = name or next((latest.game for latest in attempts.recent(visit.device, 1)), NAMES[0])
+    attempt, start = open_game(visit, game_named(name).name)
+    naming, game = visit.query, game_named(attempt.game)
+    if start:
+        visit.query = {"game": game.name} | naming
+    lab = Lab(visit, attempt) if len(game.solvers) > 1 else None
+    return render(
+        "lab/page.html",
+        lab=lab,
+        body=lab and (race if lab.state.mode == "race" else watch)(lab),
+        game=game,
+        boards=BOARDS,
+        naming=naming,
+        start=start,
+        title=title_of(attempt),
+        has_secrets=has_secrets(attempt),
+    )

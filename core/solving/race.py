@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
-from statistics import median_low
 from typing import Any, NamedTuple
 
 from core.contract.errors import InvalidInput
@@ -19,26 +18,27 @@ MAX_SECONDS = 60  # of all runs together
 
 
 class Spread(NamedTuple):
-    worst: int
+    worst: int | None  # None while a run has no score
     median: int
     best: int
 
 
 @dataclass
-class Lane:
+class Entrant:
     solver: str
     settings: Mapping[str, Any] = field(default_factory=dict)
     runs: list[Result] = field(default_factory=list)  # one for each seed so far
 
     def spread_at(self, seconds: float) -> Spread | None:
-        """How the runs stood at that time, once every one of them had a score."""
-        scores = []
-        for run in self.runs:
-            gains = bisect_right(run.history, seconds, key=lambda gain: gain[0])
-            if not gains:
-                return None
-            scores.append(run.history[gains - 1][1])
-        return Spread(min(scores), median_low(scores), max(scores)) if scores else None
+        """How the runs stood at that time, once the median run had a score. Having none counts as worst."""
+        gains = [bisect_right(run.history, seconds, key=lambda gain: gain[0]) for run in self.runs]
+        scores = sorted(
+            run.history[count - 1][1] for run, count in zip(self.runs, gains, strict=True) if count
+        )
+        unscored, middle = gains.count(0), (len(gains) - 1) // 2
+        if unscored > middle:
+            return None
+        return Spread(None if unscored else scores[0], scores[middle - unscored], scores[-1])
 
     def course(self) -> list[tuple[float, Spread]]:
         """The spread at each gain of any run, and when the last run ended."""
@@ -52,7 +52,7 @@ class Race:
     """Another thread may read it while it runs."""
 
     instance: Instance
-    lanes: Sequence[Lane]
+    entrants: Sequence[Entrant]
     seconds: float  # for each run
     seeds: range
 
@@ -69,33 +69,37 @@ class Race:
                 )
             )
 
-    def run(self, report: Report) -> None:
-        """One run at a time, seed by seed. A run that is stopped has not had its budget, so it is dropped."""
+    def run(self, report: Report) -> "Race":
+        """One run at a time, seed by seed. A run that is stopped has not had its budget, so it is dropped.
+
+        Its progress and its result are the race itself.
+        """
         wanted = True
 
         def watch(so_far: Result) -> bool:
             nonlocal wanted
-            wanted = report(so_far.seconds)
+            wanted = report(self)
             return wanted
 
         budget = Budget(self.seconds)
-        for seed, lane in product(self.seeds, self.lanes):
+        for seed, entrant in product(self.seeds, self.entrants):
             # Solvers keep work on puzzles that they have met. Under a new name, each run starts cold.
             unmet = self.instance.model_copy(update={"name": secrets.token_hex(8)})
             result = solve(
-                unmet, solver=lane.solver, budget=budget, seed=seed, settings=lane.settings, watch=watch
+                unmet, solver=entrant.solver, budget=budget, seed=seed, settings=entrant.settings, watch=watch
             )
             if not wanted:
-                return
-            lane.runs.append(result)
+                break
+            entrant.runs.append(result)
+        return self
 
     @property
     def length(self) -> int:
-        return len(self.lanes) * len(self.seeds)
+        return len(self.entrants) * len(self.seeds)
 
     @property
     def runs(self) -> list[Result]:
-        return [run for lane in self.lanes for run in lane.runs]
+        return [run for entrant in self.entrants for run in entrant.runs]
 
     @property
     def best(self) -> int | None:

@@ -1,1 +1,1 @@
-"""The solver lab: watch a textbook method work, and race it."""
+"""The parts of the solver lab."""

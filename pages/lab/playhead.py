@@ -1,63 +1,26 @@
 """Where a playback stands. It follows the clock, so a slow connection drops frames and keeps the pace."""
 
-import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from typing import Annotated
 
-from core.contract.search import Frame
-from core.play.moves import Move
+from pydantic import Field, FiniteFloat
 
-SPEEDS = (1, 2, 4, 0.5)
+from pages.web.visit import TabState
+
 LONGEST_GAP_SECONDS = 1.5  # a tab that was hidden goes on from about where it was
 SHORTEST_POLL_SECONDS = 0.04
 
 
-@dataclass
-class Playhead:
-    frames: Sequence[Frame]
-    pace: float  # frames a second
-    speed: float = 1
+class Playhead(TabState):
+    position: Annotated[FiniteFloat, Field(ge=0)] = 0  # in frames
     playing: bool = True
-    position: float = 0
-    moved: float = field(default_factory=time.monotonic)
+    speed: Annotated[float, Field(ge=0.5, le=4)] = 1
+    moved_at: FiniteFloat | None = None  # None when it has just been started
 
-    @property
-    def index(self) -> int:
-        return int(self.position)
-
-    @property
-    def last(self) -> int:
-        return len(self.frames) - 1
-
-    @property
-    def frame(self) -> Frame:
-        return self.frames[self.index]
-
-    @property
-    def poll_seconds(self) -> float | None:
-        until_next = (self.index + 1 - self.position) / (self.pace * self.speed)
-        return max(SHORTEST_POLL_SECONDS, until_next) if self.playing else None
-
-    def follow(self, moves: Sequence[Move], now: float) -> None:
-        for move in moves:
-            self._obey(move)
-        if self.playing and not moves:
-            gap = min(max(0, now - self.moved), max(LONGEST_GAP_SECONDS, 1 / (self.pace * self.speed)))
-            self.position = min(self.last, self.position + gap * self.pace * self.speed)
-        self.playing &= self.index < self.last
-        self.moved = now
-
-    def _obey(self, move: Move) -> None:
-        if move.kind == "play":
-            self.position, self.playing = 0 if self.index == self.last else self.index, True
-        elif move.kind == "pause":
-            self.playing = False
-        elif move.kind == "speed":
-            self.speed = SPEEDS[(SPEEDS.index(self.speed) + 1) % len(SPEEDS)]
-        elif move.kind == "step" and move.value in (-1, 1):
-            self._go_to(self.index + move.value)
-        elif move.kind == "seek" and isinstance(move.value, int):
-            self._go_to(move.value)
-
-    def _go_to(self, index: int) -> None:
-        self.position, self.playing = min(max(index, 0), self.last), False
+    def advance(self, now: float, pace: float, last: int) -> float | None:
+        """Returns the seconds until the next frame, if it is still playing."""
+        rate = pace * self.speed
+        if self.playing and self.moved_at is not None:
+            self.position += rate * min(max(0, now - self.moved_at), max(LONGEST_GAP_SECONDS, 1 / rate))
+        self.position, self.moved_at = min(self.position, last), now
+        self.playing &= self.position < last
+        return max(SHORTEST_POLL_SECONDS, (1 - self.position % 1) / rate) if self.playing else None

@@ -1,111 +1,88 @@
-"""Watching one method: its settings, and the stage on which its run is played back."""
+"""Watch: a method's settings, and the playback of its run."""
 
 import time
+from functools import partial
+from typing import Literal
 
-import streamlit as st
 from markupsafe import Markup
+from pydantic import NonNegativeInt
 
+from core.contract.errors import InvalidInput, TooMany
 from core.i18n import _
-from core.play.moves import Move
+from core.puzzles.puzzle import MAX_SEED
+from core.solving.queue import Job
+from core.solving.recording import BUDGET, Recording, record
 from pages.boards import BOARDS
-from pages.lab.bench import Bench, Screening
+from pages.lab.lab import Lab
+from pages.lab.methods.contract import Playback, RunSummary
 from pages.lab.playhead import Playhead
-from pages.lab.recording import BUDGET
-from pages.lab.settings import choose_settings
-from pages.lab.transcript import LEVELS
-from pages.lab.views import Shot
-from pages.play.comparison import show_overlay
-from pages.play.solving import PATIENCE_SECONDS, POLL_SECONDS
-from pages.web.guard import fragment, guarded
-from pages.web.surface import received, surface
+from pages.review.comparison import overlay
 from pages.web.templates import render
+from pages.web.visit import TabState
 
-STAGE = "lab-stage"
-
-
-def show_method(bench: Bench) -> None:
-    stage, side = st.columns([3, 1], gap="medium")
-    with side, st.container(key="lab-settings"), guarded():
-        before = bench.settings, bench.seed
-        st.header(_("Settings"), anchor=False)
-        choose_settings(bench, received("lab-method"))
-        if bench.screening and (bench.settings, bench.seed) != before:
-            bench.record()
-    with stage:
-        chosen = bench.view.recipe_of(bench.settings)
-        surface("lab-method", render("lab/method.html", view=bench.view, chosen=chosen))
-        fragment(_stage)(bench)
+MAX_EARLIER = 3
+UNMEASURED_SIZE = 128  # of a large recording, until a visit measures it
 
 
-def _stage(bench: Bench) -> None:
-    moves = received(STAGE)
-    with st.container(), guarded():
-        for move in moves:
-            _obey(move, bench)
-    screening = bench.screening
-    if screening is None:
-        picture = BOARDS[bench.instance.game].picture(bench.instance, bench.yours)
-        _paint(bench, render("lab/ready.html", picture=picture))
-    elif not screening.waiting.job.done(PATIENCE_SECONDS):
-        so_far = screening.waiting.job.progress
-        _paint(
-            bench,
-            render("play/progress.html", so_far=so_far, picture=None, limit=BUDGET.seconds),
-            POLL_SECONDS,
-        )
+class WatchState(TabState):
+    run: str | None = None  # an id, new for each run that is asked for
+    runs: tuple[RunSummary, ...] = ()  # newest first
+    comparing: bool = False
+    within: NonNegativeInt | None = None  # the frame of the run whose own frames are being played
+    log_level: Literal["info", "debug", "trace"] = "debug"
+
+
+def watch(lab: Lab) -> Markup:
+    state, job, refusal = lab.visit.state(WatchState), None, None
+    if state.run:
+        work = partial(record, lab.instance, lab.method.solver, lab.settings, lab.seed)
+        try:
+            job = lab.job((state.run, lab.settings, lab.seed), work, UNMEASURED_SIZE)
+        except (InvalidInput, TooMany) as fault:
+            refusal = str(fault)
+    if job is None:
+        stage = BOARDS[lab.instance.game].picture(lab.instance, lab.yours)
+    elif recording := lab.visit.result_of(job):
+        job.size = recording.size
+        stage = _playback(lab, state, job, recording)
     else:
-        screening.waiting.job.future.result()
-        _play_back(bench, screening, moves)
+        stage = render("review/progress.html", job=job, picture=None, limit=BUDGET.seconds)
+    return render("lab/watch.html", lab=lab, job=job, refusal=refusal, stage=stage, max_seed=MAX_SEED)
 
 
-def _obey(move: Move, bench: Bench) -> None:
-    screening = bench.screening
-    if move.kind == "run":
-        bench.record()
-    elif screening is None:
-        return
-    elif move.kind == "stop":
-        screening.waiting.stop()
-    elif move.kind == "compare":
-        screening.comparing = move.value is True
-    elif move.kind == "log" and move.value in list(LEVELS):
-        screening.log_level = move.value
-    elif move.kind == "closer" and screening.playheads:
-        whole = screening.playheads[0]
-        whole.playing, screening.playheads = False, [whole]
-        if move.value and (frames := bench.view.closer(screening.recording, whole.frame)):
-            screening.playheads.append(Playhead(frames, bench.view.closer_pace, whole.speed))
-
-
-def _play_back(bench: Bench, screening: Screening, moves: list[Move]) -> None:
-    view, recording = bench.view, screening.recording
-    if recording.result.frames and not screening.playheads:
-        screening.playheads = [Playhead(view.reel(recording), view.pace)]
-    playhead = screening.playheads[-1] if screening.playheads and not screening.comparing else None
-    if playhead:
-        playhead.follow(moves, time.monotonic())
-    html = render(
+def _playback(lab: Lab, state: WatchState, job: Job[Recording], recording: Recording) -> Markup:
+    visit, method, result = lab.visit, lab.method, recording.result
+    curve = recording.curve(method.compared_figure) if method.compared_figure else []
+    this_run = RunSummary(job.key, lab.settings, lab.seed, result.score, result.seconds, curve)
+    earlier = [run for run in state.runs if run.job != job.key][:MAX_EARLIER]
+    visit.remembered["runs"] = [this_run, *earlier]
+    playhead, playback = visit.state(Playhead), None
+    if result.frames and not state.comparing:
+        frames, pace = method.frames(recording), method.pace
+        if state.within is not None and (
+            within := method.frames_within(recording, frames[min(state.within, len(frames) - 1)])
+        ):
+            frames, pace = within, method.pace_within
+        if seconds := playhead.advance(time.time(), pace, len(frames) - 1):
+            visit.poll(seconds)
+        visit.remembered |= playhead.model_dump()
+        playback = Playback(recording, frames, int(playhead.position), earlier, state.log_level, state.within)
+    return render(
         "lab/playback.html",
-        bench=bench,
-        result=recording.result,
-        ending=_ending(screening),
+        lab=lab,
+        result=result,
+        earlier=earlier,
         playhead=playhead,
-        drawing=playhead and view.draw(Shot(recording, playhead, bench.earlier, screening.log_level)),
+        playback=playback,
+        ending=_ending(job, recording),
+        overlay=state.comparing and overlay(visit, lab.instance, lab.yours, result.plan),
     )
-    _paint(bench, html, playhead.poll_seconds if playhead else None)
-    if screening.comparing:
-        show_overlay(bench.instance, bench.yours, recording.result.plan)
 
 
-def _ending(screening: Screening) -> str | None:
+def _ending(job: Job[Recording], recording: Recording) -> str | None:
     """Why the run did not reach its natural end."""
-    result = screening.recording.result
-    if screening.waiting.job.cut_short:
-        return _("Stopped early.") if screening.waiting.stopped else _("Stopped early: the server is busy.")
-    if result.seconds >= BUDGET.seconds:
+    if job.cut_short:
+        return _("Stopped early: the server is busy.") if job.owners else _("Stopped early.")
+    if recording.result.seconds >= BUDGET.seconds:
         return _("Stopped at the limit of {seconds:g} s.", seconds=BUDGET.seconds)
-    return result.note
-
-
-def _paint(bench: Bench, body: Markup, poll_seconds: float | None = None) -> None:
-    surface(STAGE, render("lab/stage.html", bench=bench, body=body), "lab/scrub.js", poll_seconds)
+    return recording.result.note

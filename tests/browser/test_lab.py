@@ -12,7 +12,8 @@ def slider(visitor):
 
 def scrub(visitor, position=None):
     """To that frame, or to the last."""
-    slider(visitor).fill("0")
+    slider(visitor).fill("1")
+    visitor.settle()
     slider(visitor).fill(slider(visitor).get_attribute("max") if position is None else str(position))
     return visitor.settle()
 
@@ -32,7 +33,7 @@ def fits_the_screen(visitor):
 
 def test_annealing_plays_pauses_and_scrubs(visit):
     visitor = visit("lab")
-    visitor.page.get_by_text("Puzzles").click()
+    visitor.page.locator("summary", has_text="Puzzles").click()
     visitor.press("Classic").settle().press("Run")
     scrub(visitor, 4)
     expect(figure(visitor, "Tries")).to_have_text("5")
@@ -86,8 +87,9 @@ def test_a_race_and_its_overlay(visit):
         visitor.place_queen(column, 1)
     visitor.press("More help").press("Solver lab")
     visitor.press("Race").press("Start the race").sees("Proven optimum: 0").sees("You: −6")
-    expect(visitor.page.locator(".lanes button")).to_have_count(9)
-    visitor.tap(".lanes li:nth-child(2) button").sees("Queens to move")
+    expect(visitor.page.locator(".entrants button")).to_have_count(9)
+    visitor.tap(".entrants li:nth-child(2) button").sees("Queens to move")
+    expect(visitor.page.locator(".overlay .switch")).to_be_in_viewport()
 
 
 def test_face_down_cards_stay_down(visit):
@@ -103,4 +105,30 @@ def test_the_solo_switch_closes_the_lab(visit, tmp_path):
         visitor.press("Race").sees("Race against Optimize")
         expect(visitor.page.get_by_text("Solving is switched off")).to_have_count(0)
         visitor.press("Start the race").sees("Solving is switched off")
+        visitor.page.close()
+
+
+def test_a_race_and_its_form_outlive_other_tabs(visit):
+    visitor = visit("lab?game=management&preset=classic")
+    visitor.fill("Tries", "100000000").press("Race")
+    visitor.page.get_by_label("The original's settings").uncheck()
+    visitor.page.get_by_label("Seconds a run").select_option("10")
+    visitor.sees("This race could take 90 s").page.get_by_label("Seeds").select_option("2")
+    visitor.press("Start the race").sees("Run 3 of 6").press("Watch").press("Queens").sees("Tabu search")
+    visitor.press("Management").press("Race").sees("Run 3 of 6").reload().sees("Run 3 of 6")
+    expect(visitor.page.get_by_label("Seeds")).to_have_value("2")
+    expect(visitor.page.get_by_label("The original's settings")).not_to_be_checked()
+    visitor.press("Stop").sees("Runs finished: 2 of 6").sees("Proven optimum: 2256")
+
+
+def test_the_lab_is_as_it_was_after_a_restart(visit, tmp_path):
+    with Server(f"sqlite:///{tmp_path}/parlour.db") as server:
+        visitor = visit("lab?game=queens&preset=empty-8", at=server).press("Run").sees("This run scored")
+        visitor.press("Nothing is tabu").sees("Earlier runs")
+        scrub(visitor, 9).press("Race").press("Start the race").sees("Proven optimum: 0")
+        server.kill()
+        server.start()
+        visitor.reload().sees("Proven optimum: 0").press("Watch").sees("Earlier runs")
+        expect(figure(visitor, "Step")).to_have_text("10")
+        expect(visitor.page.get_by_label("Tabu length")).to_have_value("0")
         visitor.page.close()

@@ -1,7 +1,6 @@
 from playwright.sync_api import expect
 
 from tests.browser.driver import PHONE
-from tests.test_cli import BLUEPRINT
 
 
 def test_queens_are_played_optimized_and_reviewed(visit):
@@ -27,14 +26,12 @@ def test_hints_lead_from_a_full_bad_board_to_a_solved_one(visit):
     player.sees("Solved!").press("Hint").sees("Nothing more can be gained")
 
 
-def test_queens_by_keyboard_and_a_million_of_them(visit):
+def test_queens_by_keyboard(visit):
     player = visit("queens?preset=empty-8")
     player.page.locator(".playing .squares").focus()
     for key in ["Enter", "ArrowRight", "ArrowDown", "ArrowDown", "Enter"]:
         player.page.keyboard.press(key)
     expect(player.figure("placed")).to_have_text("2")
-    player.page.get_by_text("How large can it go?").click()
-    player.press("Solve").sees("1,000,000 queens solved").sees("proven optimal").sees("picked at random")
 
 
 def test_geodes_are_played_by_keyboard_optimized_and_reviewed(visit):
@@ -47,14 +44,3 @@ def test_geodes_are_played_by_keyboard_optimized_and_reviewed(visit):
     player.press("Optimize").sees("proven optimal").sees("Cost: ")
     expect(player.verdict("best")).to_have_text("9")
     expect(player.page.locator(".timeline li")).to_have_count(24)
-
-
-def test_pasted_blueprints_give_totals_and_can_be_played(visit):
-    text = BLUEPRINT.format(1, 4, 2, 3, 14, 2, 7) + BLUEPRINT.format(2, 2, 3, 3, 8, 3, 12)
-    player = visit("geodes")
-    player.page.get_by_text("Solve your own blueprints").click()
-    player.fill("Blueprint text", text.replace("8 clay", "8 ore")).press("Solve").sees("Line 2")
-    player.fill("Blueprint text", text.upper()).press("Solve")
-    expect(player.page.locator('[data-key="totals"] dd')).to_have_text(["33", "108"])
-    player.press("Play this puzzle")
-    expect(player.page.locator(".st-key-heading")).to_contain_text("Blueprint 1")

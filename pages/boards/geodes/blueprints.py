@@ -1,98 +1,117 @@
 """Paste or upload blueprint text, get every optimum and the two totals, and play any of them."""
 
-import secrets
-from collections.abc import Sequence
-from dataclasses import dataclass
+import json
+from functools import partial
+from typing import Annotated, Any, NamedTuple
 
-import streamlit as st
+from markupsafe import Markup
+from pydantic import Field
 
+from core.classroom.fair_play import check_solo_solving
 from core.compiled import clock
-from core.contract.errors import InvalidInput
+from core.contract.errors import InvalidInput, TooMany
+from core.contract.schema import Instance
 from core.games.geodes.game import GAME
-from core.games.geodes.instance import MAX_MINUTES, USUAL_MINUTES, Geodes
-from core.i18n import _
+from core.games.geodes.instance import MAX_MINUTES, USUAL_MINUTES
+from core.i18n import _, language
+from core.play.solver_jobs import job_for
 from core.puzzles.files import read_instances
-from core.puzzles.puzzle import Puzzle
-from core.solving.queue import QUEUE, Report
-from pages.play.opening import open_puzzle
-from pages.play.solving import POLL_SECONDS, Waiting, solver_user
-from pages.web.guard import guarded, notice
-from pages.web.surface import received, surface
+from core.puzzles.source import Upload
+from core.solving.queue import Report
+from core.solving.solve import Budget, solve, solve_all
 from pages.web.templates import render
+from pages.web.visit import TabState, Visit
 
 MAX_SECONDS = 60
-EXAMPLE = (
-    "Blueprint 1: Each ore robot costs 3 ore. Each clay robot costs 2 ore. Each obsidian robot costs 2 ore"
-    " and 9 clay. Each geode robot costs 3 ore and 8 obsidian."
-)
+FIRST_BUDGET = Budget(seconds=0.02)  # for each blueprint, so that a hard one does not hold up the others
+ROWS_A_PAGE = 30
+MAX_KEPT_CHARACTERS = 20_000  # the tab sends what it remembers with every move
+BYTES_A_SIZE = 12_000  # of text, whose instances take about 0.25 MB
 
 
-@dataclass
-class Pasted:
-    instances: Sequence[Geodes]
-    waiting: Waiting[list[tuple[int | None, int]]]  # each one's score and bound
+class Pasted(TabState):
+    minutes: int
+    text: str = ""
+    file: Upload | None = None  # just chosen, so it goes before the text
 
 
-def blueprints() -> None:
-    with st.expander(_("Solve your own blueprints"), icon=":material/content_paste:"):
-        with st.form("blueprints-form", border=False):
-            text = st.text_area(_("Blueprint text"), placeholder=EXAMPLE)
-            file = st.file_uploader(_("Or upload a file"))
-            with st.container(horizontal=True, vertical_alignment="bottom"):
-                minutes = st.number_input(_("Minutes"), 1, MAX_MINUTES, USUAL_MINUTES, width=150)
-                submitted = st.form_submit_button(_("Solve"))
-        if submitted:
-            st.session_state.pop("pasted", None)
-            if bool(file) == bool(text.strip()):
-                notice(_("Paste text or upload a file: one of the two."))
-            else:
-                with guarded(file.name if file else None):
-                    st.session_state["pasted"] = _submit(file.getvalue() if file else text.encode(), minutes)
-        if "pasted" in st.session_state:
-            _show(st.session_state["pasted"])
+class BlueprintsState(TabState):
+    panel: Pasted | None = None  # a move closes it
+    kept_text: str = ""
+    kept_minutes: int = USUAL_MINUTES
+    first_row: Annotated[int, Field(ge=0)] = 0
+    wanted_id: int | None = None
 
 
-def _submit(content: bytes, minutes: int) -> Pasted:
+class Row(NamedTuple):
+    instance: Instance
+    score: int | None = None  # None, like the bound, if the solver did not get to it
+    bound: int | None = None
+
+
+def blueprints(visit: Visit) -> Markup:
+    state = visit.state(BlueprintsState)
+    values: dict[str, Any] = {"job": None, "found": None, "refusal": None}
+    if pasted := state.panel:
+        content = pasted.file.content if pasted.file else pasted.text.encode(errors="replace")
+        if len(content) <= MAX_KEPT_CHARACTERS:
+            visit.remembered["kept_text"] = state.kept_text = content.decode(
+                json.detect_encoding(content), "replace"
+            )
+        visit.remembered["kept_minutes"] = state.kept_minutes = pasted.minutes
+        try:
+            values |= _answer(visit, state, content, pasted.minutes)
+        except (InvalidInput, TooMany) as fault:
+            values["refusal"] = f"{pasted.file.name[:80]}: {fault}" if pasted.file else str(fault)
+    return render("boards/geodes/blueprints.html", state=state, max_minutes=MAX_MINUTES, **values)
+
+
+def solve_text(content: bytes, minutes: int, report: Report) -> list[Row]:
+    """Its progress is the share done."""
+    if not content.strip():
+        raise InvalidInput(_("Paste text or upload a file: one of the two."))
     if content.lstrip().startswith(b"{"):
         raise InvalidInput(_("This is JSON. Open puzzle files with Share, above the board."))
-    instances = [instance for instance in read_instances(content, minutes) if isinstance(instance, Geodes)]
-    job = QUEUE.submit(solver_user(), secrets.token_hex(), lambda report: _solve_all(instances, report))
-    return Pasted(instances, Waiting(job))
+    instances = read_instances(content, minutes)
+    rows, deadline, proven = list(map(Row, instances)), clock.now() + MAX_SECONDS, 0
 
+    def goes_on(*_so_far: object) -> bool:
+        return report(proven / len(rows)) and clock.now() < deadline
 
-def _solve_all(instances: Sequence[Geodes], report: Report) -> list[tuple[int | None, int]]:
-    from core.games.geodes.exact.batch import Batch  # numba stays out of the first page
-
-    batch = Batch([instance.blueprint for instance in instances], instances[0].minutes)
-    deadline = clock.now() + MAX_SECONDS
-    for _slice in batch.run():
+    unproven = {}
+    for index, result in enumerate(solve_all(instances, budget=FIRST_BUDGET)):
+        rows[index], proven = Row(instances[index], result.score, result.bound), proven + result.proven
+        if not result.proven:
+            unproven[index] = result
         with clock.paused():
-            go_on = report(batch.proven / len(instances))
-        if not go_on or clock.now() > deadline:
+            if not goes_on():
+                return rows
+    for index, first in unproven.items():
+        result = solve(instances[index], budget=Budget(MAX_SECONDS), beat=first, watch=goes_on)
+        rows[index] = Row(instances[index], result.score, min(first.bound, result.bound))
+        proven += result.proven
+        if not goes_on():
             break
-    scores = (outcome.score for outcome in map(GAME.referee, instances, batch.plans()))
-    return list(zip(scores, batch.bounds.tolist(), strict=True))
+    return rows
 
 
-def _show(pasted: Pasted) -> None:
-    if received("blueprints"):
-        pasted.waiting.stop()
-    results = pasted.waiting.answer()
-    if results is None:
-        html = render("play/working.html", text=_("Thinking…"), share=pasted.waiting.job.progress or 0)
-        surface("blueprints", html, poll_seconds=POLL_SECONDS)
-        return
-    scores, bounds = zip(*results, strict=True)
-    totals = GAME.totals(pasted.instances, scores)
-    surface("blueprints", render("boards/geodes/totals.html", totals=totals, proven=scores == bounds))
-    names = [instance.name for instance in pasted.instances]
-    columns = {_("Blueprint"): names, _("Best"): scores} | (
-        {} if scores == bounds else {_("At most"): bounds}
+def _answer(visit: Visit, state: BlueprintsState, content: bytes, minutes: int) -> dict[str, Any]:
+    check_solo_solving(visit.device)
+    request = ("blueprints", content.hex(), minutes, language.get())  # a refusal is in that language
+    job = job_for(
+        visit.caller, request, partial(solve_text, content, minutes), 1 + len(content) // BYTES_A_SIZE
     )
-    st.dataframe(columns, hide_index=True, height="auto")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.selectbox(
-            _("Blueprint"), range(len(names)), format_func=lambda index: str(names[index]), width=220
-        )
-        if st.button(_("Play this puzzle")):
-            open_puzzle(Puzzle(pasted.instances[chosen]))
+    if (rows := visit.result_of(job)) is None:
+        return {"job": job}
+    instances: list[Any] = [row.instance for row in rows]
+    check_solo_solving(visit.device, *instances)
+    wanted = f"Blueprint {state.wanted_id}"
+    found = rows if state.wanted_id is None else [row for row in rows if row.instance.name == wanted]
+    return {
+        "job": job,
+        "totals": GAME.totals(instances, [row.score or 0 for row in rows]),
+        "proven": [row.score is not None and row.score == row.bound for row in rows],
+        "found": found,
+        "first": state.first_row if state.first_row < len(found) else 0,
+        "page_size": ROWS_A_PAGE,
+    }

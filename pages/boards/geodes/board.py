@@ -11,9 +11,11 @@ from core.games.geodes.game import GAME
 from core.games.geodes.instance import KINDS, Geodes, Step
 from core.i18n import N_, _
 from pages.boards.contract import Board, Scene
+from pages.boards.geodes.blueprints import blueprints
 from pages.boards.timeline import Cell, timeline
 from pages.web import charts
 from pages.web.templates import render
+from pages.web.visit import Visit
 
 MINERALS = {"ore": N_("Ore"), "clay": N_("Clay"), "obsidian": N_("Obsidian"), "geode": N_("Geodes")}
 ICONS = {
@@ -75,6 +77,9 @@ class GeodesBoard(Board[Geodes]):
         if not state.robots.obsidian:
             return _("Next comes an obsidian robot. Would a second clay robot get you there sooner?")
         return _("Now geode robots: each cracks one geode in every minute that is left.")
+
+    def extras(self, visit: Visit) -> Markup:
+        return blueprints(visit)
 
     def _drawn(self, template: str, instance: Geodes, plan: Plan, **values: Any) -> Markup:
         state = rules.state_after(instance, plan)

@@ -10,7 +10,9 @@ from core.games.queens.instance import Queens
 from core.games.queens.rules import attacking_pairs, is_complete, moves_between
 from core.i18n import N_, _
 from pages.boards.contract import Board, Scene
+from pages.boards.queens.huge import how_large
 from pages.web.templates import render
+from pages.web.visit import Visit
 
 
 class QueensBoard(Board[Queens]):
@@ -55,6 +57,9 @@ class QueensBoard(Board[Queens]):
         if plan:
             return _("The faint lines show what your queens attack. Find a cell off them in an empty column.")
         return _("Tap any cell to place a queen. Each column gets exactly one.")
+
+    def extras(self, visit: Visit) -> Markup:
+        return how_large(visit)
 
     def _drawn(self, template: str, instance: Queens, plan: Plan, **values: Any) -> Markup:
         rows = {step["column"]: step["row"] for step in plan}

@@ -1,73 +1,77 @@
 """How large can it go: up to a million queens, solved and refereed."""
 
+from dataclasses import replace
+from typing import Annotated, Any
+
 import numpy as np
 import plotly.graph_objects as go
-import streamlit as st
+from markupsafe import Markup
+from pydantic import Field
 
+from core.classroom.fair_play import check_solo_solving
+from core.contract.errors import InvalidInput, TooMany
 from core.games.queens.instance import MAX_SIZE, Queens
 from core.games.queens.plans import cells_of
 from core.i18n import _
-from core.play import solver_jobs as coach
-from core.solving.solve import Result
-from pages.parts import figures
-from pages.play.solving import POLL_SECONDS, Waiting, solver_user
-from pages.web.surface import surface
-from pages.web.templates import number, render
+from core.play.solver_jobs import job_for
+from core.solving.queue import Report
+from core.solving.solve import Result, solve
+from pages.web import charts
+from pages.web.templates import render
+from pages.web.visit import TabState, Visit
 
 MAX_DOTS = 3000
-SIZES = [size for power in range(1, 7) for size in (10**power, 3 * 10**power) if size <= MAX_SIZE]
+SIZES = {
+    size: f"{size:,}" for power in range(1, 7) for size in (10**power, 3 * 10**power) if size <= MAX_SIZE
+}
 
 
-def how_large() -> None:
-    with st.expander(_("How large can it go?"), icon=":material/zoom_out_map:"):
-        with st.form("huge-form", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-            size = st.selectbox(_("Queens"), SIZES, len(SIZES) - 1, format_func="{:,}".format, width=170)
-            pinned = st.checkbox(_("With one queen fixed in the centre"), True)
-            if st.form_submit_button(_("Solve")):
-                instance = Queens(size=size, fixed=((size // 2, size // 2),) * pinned)
-                st.session_state["huge"] = instance, Waiting(coach.best_plan(solver_user(), instance))
-        if "huge" in st.session_state:
-            _show(*st.session_state["huge"])
+class HugeBoard(TabState):
+    size: Annotated[int, Field(ge=min(SIZES), le=MAX_SIZE)]
+    pinned: bool
 
 
-def _show(instance: Queens, waiting: Waiting[Result]) -> None:
-    best = waiting.answer()
-    if best is None:
-        surface(
-            "huge-wait",
-            render("web/notice.html", text=_("Thinking…"), tone="info"),
-            poll_seconds=POLL_SECONDS,
-        )
-        return
-    standing = (
-        _("proven optimal") if best.proven else _("best found; at most {bound}", bound=number(best.bound))
-    )
-    st.text(
-        _(
-            "{size:,} queens solved and refereed in {seconds:.3f} s. Score {score}, {standing}.",
-            size=instance.size,
-            seconds=best.seconds,
-            score=number(best.score),
-            standing=standing,
-        )
-    )
-    columns, rows = cells_of(best.plan)
-    shown = np.random.default_rng(0).choice(len(columns), min(len(columns), MAX_DOTS), replace=False)
-    marker = {"size": 12 if instance.size <= 30 else 4, "color": figures.COLOURS["best"]}
-    dots = go.Scatter(x=columns[shown] + 1, y=rows[shown] + 1, mode="markers", marker=marker, name="")
-    title = (
-        _("Every queen")
-        if len(shown) == len(columns)
-        else _("{count:,} of the queens, picked at random", count=len(shown))
-    )
-    square = {"autorange": "reversed", "scaleanchor": "x", "constrain": "domain", "title": _("Row")}
-    figures.draw(
-        [dots],
-        title,
+class HugeState(TabState):
+    huge_form: HugeBoard = HugeBoard(size=MAX_SIZE, pinned=True)
+    panel: HugeBoard | None = None  # the one asked for; a move closes it
+
+
+def how_large(visit: Visit) -> Markup:
+    state = visit.state(HugeState)
+    values: dict[str, Any] = {"job": None, "best": None, "refusal": None}
+    if asked := state.panel:
+        instance = Queens(size=asked.size, fixed=((asked.size // 2, asked.size // 2),) * asked.pinned)
+        try:
+            check_solo_solving(visit.device, instance)
+            values["job"] = job = job_for(
+                visit.caller, ("huge", instance), lambda report: dots(instance, report)
+            )
+            if solved := visit.result_of(job):
+                values |= {"best": solved[0], "size": asked.size, "chart": _chart(asked.size, solved[1])}
+        except (InvalidInput, TooMany) as fault:
+            values["refusal"] = str(fault)
+    return render("boards/queens/huge.html", form=state.huge_form, sizes=SIZES, **values)
+
+
+def dots(instance: Queens, report: Report) -> tuple[Result, np.ndarray]:
+    """The result without its long plan, and the cells of the queens to draw, fixed ones included."""
+    best = solve(instance, watch=lambda so_far: report(None))
+    cells = np.array([*instance.fixed], int).reshape(-1, 2)
+    cells = np.concatenate((cells, np.column_stack(cells_of(best.plan))))
+    shown = np.random.default_rng(0).choice(len(cells), min(len(cells), MAX_DOTS), replace=False)
+    return replace(best, plan=()), cells[shown]
+
+
+def _chart(size: int, cells: np.ndarray) -> Markup:
+    columns, rows = (cells + 1).T.tolist()
+    marker = {"size": 12 if size <= 30 else 4, "color": charts.COLOURS["best"]}
+    count = len(cells)
+    return charts.chart(
+        [go.Scatter(x=columns, y=rows, mode="markers", marker=marker, name="")],
+        _("Every queen") if count == size else _("{count:,} of the queens, picked at random", count=count),
         _("Column"),
-        "huge-dots",
         420,
         hovermode="closest",
         xaxis={"constrain": "domain"},
-        yaxis=square,
+        yaxis={"autorange": "reversed", "scaleanchor": "x", "constrain": "domain", "title": _("Row")},
     )

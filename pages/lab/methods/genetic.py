@@ -9,15 +9,15 @@ from core.contract.search import Frame
 from core.games.ramen.genetic import Genes, Settings, slides
 from core.games.ramen.instance import Cell
 from core.i18n import N_, _
+from core.solving.recording import Recording
 from pages.boards import BOARDS
 from pages.lab.charts import Curve, line_chart
-from pages.lab.recording import Recording
-from pages.lab.views.contract import Shot, Values, View
+from pages.lab.methods.contract import Method, Playback, Values
 from pages.web.templates import render
 
 
 class Sliding(NamedTuple):
-    """The detail of a frame of the closer look. The frame's plan holds the shops that are at rest."""
+    """The detail of a frame within a generation. The frame's plan holds the shops that are at rest."""
 
     genes: Genes
     place: int  # in the order, of the shop in hand
@@ -25,22 +25,21 @@ class Sliding(NamedTuple):
     cells: int  # of the path, so far
 
 
-class GeneticView(View):
+class GeneticMethod(Method):
     solver = "genetic"
     settings_type = Settings
     title = N_("Genetic algorithm")
     explanation = N_(
         "An individual is an order of the shops and a turn for each. Bottom-Left makes a layout of it: each shop enters at the top right, then slides down and left as far as it legally can. The best layouts breed, and their children mix and mutate those genes."
     )
-    recipes: ClassVar[Mapping[str, Values]] = {
+    ready_made: ClassVar[Mapping[str, Values]] = {
         N_("Enhanced Bottom-Left"): {},
         N_("Plain Bottom-Left"): {"placement": "bottom-left"},
     }
     option_titles: ClassVar[Mapping[str, str]] = {"bottom-left": N_("Plain"), "enhanced": N_("Enhanced")}
     pace = 10
-    closer_pace = 6
 
-    def closer(self, recording: Recording, frame: Frame) -> Sequence[Frame]:
+    def frames_within(self, recording: Recording, frame: Frame) -> Sequence[Frame]:
         genes, frames = frame.detail, []
         at_rest: list[dict[str, int]] = []
         for place, (shop, turn, path) in enumerate(slides(recording.instance, genes)):
@@ -51,8 +50,8 @@ class GeneticView(View):
             at_rest = at_rest + [{"shop": shop, "x": x, "y": y, "turn": turn} for x, y in path[-1:]]
         return frames
 
-    def draw(self, shot: Shot) -> Markup:
-        recording, frame = shot.recording, shot.playhead.frame
+    def draw(self, playback: Playback) -> Markup:
+        recording, frame = playback.recording, playback.frame
         sliding = frame.detail if isinstance(frame.detail, Sliding) else None
         genes, plan = sliding.genes if sliding else frame.detail, list(frame.plan)
         if sliding and sliding.path:
@@ -63,9 +62,10 @@ class GeneticView(View):
             Curve(_("Mean"), recording.curve("mean"), "second"),
         ]
         return render(
-            "lab/views/genetic.html",
+            "lab/methods/genetic.html",
             instance=recording.instance,
             frame=frame,
+            playback=playback,
             genes=genes,
             sliding=sliding,
             placed={step["shop"] for step in plan},
@@ -74,4 +74,4 @@ class GeneticView(View):
         )
 
 
-VIEW = GeneticView()
+METHOD = GeneticMethod()

@@ -9,36 +9,37 @@ from core.games.geodes.levels import SURE_GEODES, SURVIVING_PLANS, Settings
 from core.i18n import N_, _
 from pages.boards import BOARDS
 from pages.lab.charts import Curve, bar_chart, line_chart
-from pages.lab.views.contract import Shot, Values, View
+from pages.lab.methods.contract import Method, Playback, Values
 from pages.web.templates import render
 
 
-class LevelsView(View):
+class LevelsMethod(Method):
     solver = "levels"
     settings_type = Settings
     title = N_("Search with pruning")
     explanation = N_(
         "Grow every plan by every legal step, one minute at a time. The plans multiply fast, so five rules throw out those that look hopeless. Switch a rule off to see what it saves."
     )
-    recipes: ClassVar[Mapping[str, Values]] = {
+    ready_made: ClassVar[Mapping[str, Values]] = {
         N_("The safe rules"): {},
         N_("Rules 1 to 3"): {"bound": False},
         N_("All five, with the shortcut"): {"deadlines": True},
     }
+    compared_figure = SURVIVING_PLANS
     pace = 4
 
-    def draw(self, shot: Shot) -> Markup:
-        recording, frame = shot.recording, shot.playhead.frame
-        runs = {self.name_of(recording.settings): recording}
-        for run in shot.earlier:
-            runs.setdefault(self.name_of(run.settings), run)
+    def draw(self, playback: Playback) -> Markup:
+        recording, frame = playback.recording, playback.frame
+        runs = {self.name_of(recording.settings): recording.curve(SURVIVING_PLANS)}
+        for run in playback.earlier:
+            runs.setdefault(self.name_of(run.settings), run.curve)
         curves = [
-            Curve(name, run.curve(SURVIVING_PLANS), f"earlier-{age}" if age else "main")
-            for age, (name, run) in enumerate(runs.items())
+            Curve(name, points, f"earlier-{age}" if age else "main")
+            for age, (name, points) in enumerate(runs.items())
         ]
         by_geodes = list(enumerate(frame.detail))
         return render(
-            "lab/views/levels.html",
+            "lab/methods/levels.html",
             frame=frame,
             survivors=frame.figures[SURVIVING_PLANS],
             sure=frame.figures[SURE_GEODES],
@@ -60,10 +61,10 @@ class LevelsView(View):
         return ("seed",)
 
     def name_of(self, settings: Values) -> str:
-        if self.recipe_of(settings):
+        if self.ready_made_title(settings):
             return super().name_of(settings)
         numbers = [str(number) for number, name in enumerate(self.fields, 1) if settings[name]]
         return _("Rules {numbers}", numbers=", ".join(numbers)) if numbers else _("No rules")
 
 
-VIEW = LevelsView()
+METHOD = LevelsMethod()
