@@ -2,7 +2,7 @@
 
 Every player makes a step of a Market round every 2 to 3 seconds, and each repaint carries the live
 leaderboard. A projector and the host's console poll, and one more device for every 20 players keeps
-pressing Optimize. A step's time runs from sending it to the repaint that acknowledges it.
+pressing Optimize. A step's time runs from sending it to the answer that holds the new board.
 """
 
 import argparse
@@ -20,49 +20,48 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+from benchmarks.phone import Phone
 from core.classroom import rooms, rounds
-from core.classroom.overview import overview_of
+from core.commands.rooms import Join
 from core.games import game_named
-from core.hosting.limits import Caller
 from core.puzzles import links
-from core.puzzles.puzzle import digest, secret_puzzle
 from core.solving import warm
+from tests.classroom.room import Classroom
 from tests.server import Server
-from tests.wire import Phone
+from tests.wire import actions, legal_moves
 
 SOLO_PUZZLES = (("management", "market"), ("ramen", "hall"), ("geodes", "long"), ("ramen", "stadium"))
 
 
-async def play(phone, name, until, delays):
+async def play(phone, until, delays):
     made = 0
     await asyncio.sleep(random.uniform(0, 2.5))
     while (started := time.monotonic()) < until:
-        tap = random.choice(phone.legal_taps(name) or [{"kind": "restart"}])
-        await phone.deliver(name, phone.number(**tap))
+        [frame] = actions(phone.page, "frame")
+        plays = [move for move in legal_moves(phone.page) if move["kind"] == "play"]
+        await phone.exchange(frame["command"] | {"move": random.choice(plays or [{"kind": "restart"}])})
         delays.append(time.monotonic() - started)
-        await asyncio.sleep(started + random.uniform(2, 3) - time.monotonic())
+        await phone.poll_until(started + random.uniform(2, 3))
         made += 1
     return made
 
 
-async def watch(phone, name, until):
-    while time.monotonic() < until:
-        await phone.poll(name)
-        await asyncio.sleep(phone.surfaces[name]["poll"])
-
-
 async def keep_solving(url, until):
-    phone, solves = Phone(), 0
+    phone, solves = Phone(url), 0
     while time.monotonic() < until:
         await asyncio.sleep(random.uniform(2, 8))
         game, preset = random.choice(SOLO_PUZZLES)
-        await phone.open(url, game, f"p={links.pack(game_named(game).new(preset, random.randrange(10**6)))}")
-        name = await phone.surface("board-")
-        await phone.deliver(name, phone.number("optimize"))
-        while time.monotonic() < until and "verdict" not in phone.shows(name):
-            await phone.poll(name)
-            await asyncio.sleep(0.4)
-        solves += "verdict" in phone.shows(name)
+        await phone.open(f"{game}?p={links.pack(game_named(game).new(preset, random.randrange(10**6)))}")
+        [start], optimize = (
+            actions(phone.page, "first"),
+            next(one for one in actions(phone.page) if "go" in one),
+        )
+        phone.address = optimize["go"]
+        await phone.exchange(start["command"], optimize["command"])
+        while time.monotonic() < until and "verdict" not in phone.page:
+            await asyncio.sleep(phone.poll_seconds)
+            await phone.exchange()
+        solves += "verdict" in phone.page
     await phone.close()
     return solves
 
@@ -77,26 +76,26 @@ async def sample_memory(server, until):
 
 
 async def run_class(server, players, seconds):
-    host, projector, phones = Phone(), Phone(), [Phone() for _player in range(players)]
-    code, _secret = rooms.create(Caller(digest(host.token), ""))
-    round_ = rounds.start(rooms.Hosting(code, digest(host.token)), secret_puzzle("management", "market"))
-    await host.open(server.url, "class", f"room={code}&view=host")
-    await projector.open(server.url, "class", f"room={code}&view=projector")
+    room = Classroom()
+    round_, address = room.start("management", "market", deal="secret"), f"class?room={room.code}"
+    host, projector = Phone(server.url, room.host.token), Phone(server.url)
+    phones = [Phone(server.url) for _player in range(players)]
+    await host.open(f"{address}&view=host")
+    await projector.open(f"{address}&view=projector")
     for number, phone in enumerate(phones):
-        await phone.open(server.url, "class", f"room={code}")
-        await phone.join(f"Player {number}")
+        await phone.open(address)
+        await phone.exchange(Join(room=room.code, nickname=f"Player {number}"))
 
     until, delays = time.monotonic() + seconds, []
     made, solves, memory, *_watchers = await asyncio.gather(
-        asyncio.gather(*(play(phone, f"round-{round_.id}", until, delays) for phone in phones)),
+        asyncio.gather(*(play(phone, until, delays) for phone in phones)),
         asyncio.gather(*(keep_solving(server.url, until) for _solver in range(max(1, players // 20)))),
         sample_memory(server, until),
-        watch(host, await host.surface("console"), until),
-        watch(projector, await projector.surface("projector"), until),
+        host.poll_until(until),
+        projector.poll_until(until),
     )
-    # Each step leaves one entry in the attempt's undo history.
-    seats = [overview_of(code).seat_of(digest(phone.token)) for phone in phones]
-    saved = [len(rounds.attempt_of(round_, seat).undo) for seat in seats]
+    overview = room.now()
+    saved = [rounds.attempt_of(round_, overview.seat_of(phone.device)).position for phone in phones]
     centiles = statistics.quantiles(delays, n=100)
     return {
         "players": players,

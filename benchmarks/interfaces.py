@@ -39,8 +39,8 @@ BARE_NUMBA = "import numba\n@numba.njit(cache=True)\ndef one(): return 1\none()\
 # From the click to the frame that shows the overlay, with its first chart drawn if it has charts.
 TIME_OPTIMIZE = """async () => {
     const started = performance.now();
-    document.querySelector('[data-move*="optimize"]').click();
-    while (!document.querySelector(".js-plotly-plot .scatterlayer .trace, .st-key-overlay svg"))
+    document.querySelector('[data-action*="optimize"]').click();
+    while (!document.querySelector(".js-plotly-plot .scatterlayer .trace, .overlay :is(.lot, .squares)"))
         await new Promise(requestAnimationFrame);
     return (performance.now() - started) / 1000;
 }"""

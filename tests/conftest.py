@@ -41,3 +41,8 @@ def postgres(monkeypatch):
         monkeypatch.setenv("PARLOUR_DATABASE_URL", url)
         yield url
         admin.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["database", "postgres"])
+def any_database(request):
+    request.getfixturevalue(request.param)

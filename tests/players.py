@@ -1,9 +1,15 @@
 """A careless player of any game, who taps what the board might offer."""
 
+from contextlib import suppress
+
+from core.commands.solo import SoloMove, StartAttempt
+from core.contract.errors import ParlourError
 from core.games import game_named
 from core.play import attempts
-from core.play.moves import Move, make_moves
+from core.play.moves import Play, Undo
 from core.puzzles.puzzle import Puzzle
+from core.store.records import new_id
+from tests.wire import Tab
 
 SMALL_DEALS = {"management": "gentle", "ramen": "alley", "queens": "easy", "geodes": "short"}
 
@@ -39,14 +45,32 @@ def random_wish(instance, random):
 def random_plan(instance, random, taps=60):
     """Legal, and of any length from empty to finished."""
     attempt = attempts.blank(Puzzle(instance))
-    for number in range(1, 2 * random.randint(0, taps), 2):
-        make_moves(attempt, [Move("play", random_wish(instance, random), number=number)])
+    for _tap in range(random.randint(0, taps)):
+        with suppress(ParlourError):
+            Play(wish=random_wish(instance, random)).make(attempt)
         if attempt.last_legal is not None:
-            make_moves(attempt, [Move("undo", number=number + 1)])
+            Undo().make(attempt)
     return attempt.plan
 
 
-def numbered(*moves, tab="tab", first=1):
-    """Moves from (kind, value) pairs or bare kinds."""
-    pairs = [(move, None) if isinstance(move, str) else move for move in moves]
-    return [Move(kind, value, tab, number) for number, (kind, value) in enumerate(pairs, first)]
+class Solo:
+    """One tab at one saved attempt."""
+
+    def __init__(self, game, preset=None, tab=None, **source):
+        self.game, self.tab, self.id = game, tab or Tab(), new_id()
+        self.tab.do(StartAttempt(attempt=self.id, game=game, preset=preset, **source))
+
+    @property
+    def saved(self):
+        return attempts.get(self.tab.device, self.id)
+
+    def do(self, kind, **fields):
+        self.tab.do(kind(attempt=self.id, **fields))
+
+    def move(self, *moves):
+        for move in moves:
+            self.do(SoloMove, position=self.saved.position, move=move)
+        return self.saved
+
+    def page(self, query="", **state):
+        return self.tab.open(f"{self.game}?attempt={self.id}{query}", **state)

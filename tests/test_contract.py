@@ -31,7 +31,7 @@ def test_presets_are_drawable_and_deal_the_same_from_a_seed(name):
     assert game.presets[game.default_preset].deal
     for preset_name, preset in game.presets.items():
         instance = game.new(preset_name)
-        BOARDS[name].check(instance)
+        game.check_playable(instance)
         assert BOARDS[name].play(Scene(instance, []))
         if preset.deal:
             assert game.new(preset_name, 5) == game.new(preset_name, 5)
@@ -100,7 +100,8 @@ def test_the_board_draws_any_position(name, seed):
     game, instance, plan = played(name, seed)
     board, best = BOARDS[name], solve(instance, plan)
     assert board.play(Scene(instance, plan, hint=game.step_at(best.plan, len(plan))))
-    assert board.picture(instance, plan) and board.coach(instance, plan)
+    assert board.picture(instance, plan) and board.guide(instance, plan)
+    assert board.overlay(instance, {"you": plan, "best": best.plan})
     assert len(board.curve(instance, plan)) == len(plan) + 1
 
 

@@ -3,7 +3,8 @@ import time
 
 import pytest
 
-from core.hosting.limits import Allowance, TooMany
+from core.contract.errors import TooMany
+from core.hosting.limits import Allowance
 from core.solving import queue as jobs
 from core.solving.queue import Queue
 
@@ -36,10 +37,26 @@ def test_identical_requests_share_one_job_until_the_last_owner_leaves(queue):
     assert result(queue.submit("bo", "key", lambda report: "again")) == "afresh"
 
 
+def test_a_stopped_job_is_found_again_only_by_who_asked_and_until_they_ask_anew(queue):
+    job = queue.submit("ann", "key", endless)
+    queue.leave("ann", job)
+    assert queue.find("ann", "key") is job and queue.find("bo", "key") is None
+    queue.forget_stopped("ann")
+    assert queue.find("ann", "key") is None
+
+
+def test_the_least_used_results_are_forgotten_by_their_size(queue, monkeypatch):
+    monkeypatch.setattr(jobs, "REMEMBERED_SIZE", 10)
+    for key in "abcd":
+        result(queue.submit("ann", key, lambda report: None, size=4))
+        queue.find("ann", "a")
+    assert [key for key in "abcd" if queue.find("ann", key)] == ["a", "c", "d"]
+
+
 def test_a_quick_job_does_not_wait_for_a_long_one(queue):
     long = queue.submit("ann", "long", endless)
     assert result(queue.submit("bo", "quick", lambda report: "done")) == "done"
-    assert not long.done()
+    assert not long.future.done()
 
 
 def test_no_more_jobs_work_at_once_than_there_are_cores(queue):
@@ -62,7 +79,7 @@ def test_a_crowd_cuts_long_jobs_short_but_not_a_class_s(queue, monkeypatch):
     for number in range(12):
         queue.submit(f"owner {number}", number, endless)
     assert result(queue.submit("last", "quick", lambda report: "done")) == "done"
-    assert not patient.done()
+    assert not patient.future.done()
 
 
 def test_one_owner_cannot_fill_the_queue_and_the_queue_is_bounded(queue, monkeypatch):

@@ -6,22 +6,19 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import event
 
+from core.commands.delivery import Envelope, deliver
+from core.commands.solo import SoloMove
+from core.games import game_named
 from core.play import attempts
-from core.play.moves import make_moves
-from core.puzzles.puzzle import preset_puzzle
+from core.play.moves import Play
 from core.store import database as store
 from core.store.database import StorageFault, engine
 from core.store.records import Record
-from tests.players import numbered
+from tests.players import Solo
 from tests.server import free_port
 
-PUZZLE = preset_puzzle("management")
+WAIT = Play(wish={"do": "wait"})
 CARD = {"turn": 1, "kind": "closed"}
-
-
-def wait_once(attempt, number):
-    with attempts.changing("device", attempt.id) as saved:
-        make_moves(saved, numbered(("play", {"do": "wait"}), first=number))
 
 
 @pytest.mark.parametrize("kind", ["database", "postgres"])
@@ -33,23 +30,25 @@ def test_the_migrations_build_the_tables_that_the_code_expects(kind, request):
 
 def test_a_locked_database_says_so_and_loses_nothing(database, monkeypatch):
     monkeypatch.setattr(store, "WAIT_SECONDS", 0.05)
-    attempt = attempts.start("device", PUZZLE)
-    wait_once(attempt, 1)
+    solo = Solo("management")
+    solo.move(WAIT)
+    second = Envelope(**solo.tab.number(SoloMove(attempt=solo.id, position=1, move=WAIT)))
     with closing(sqlite3.connect(database)) as other:
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(StorageFault, match="locked"):
-            wait_once(attempt, 2)
-    wait_once(attempt, 2)
-    assert len(attempts.find("device", attempt.id).plan) == 2
+            deliver(solo.tab.caller, second)
+    deliver(solo.tab.caller, second)
+    assert len(solo.saved.plan) == 2
 
 
 def test_a_full_disk_says_so_and_loses_nothing(database):
-    attempt = attempts.start("device", PUZZLE)
-    wait_once(attempt, 1)
+    solo = Solo("management")
+    solo.move(WAIT)
     event.listen(engine(), "checkout", lambda connection, *_: connection.execute("PRAGMA max_page_count = 1"))
+    large = game_named("management").new("classic").to_json() | {"cards": [CARD] * 2000}
     with pytest.raises(StorageFault, match="disk is full"):
-        attempts.start("device", preset_puzzle("management", seed=1).varied({"cards": [CARD] * 2000}))
-    assert [len(saved.plan) for saved in attempts.recent("device", 9)] == [1]
+        Solo("management", tab=solo.tab, instance=large)
+    assert [len(saved.plan) for saved in attempts.recent(solo.tab.device, 9)] == [1]
 
 
 @pytest.mark.parametrize(

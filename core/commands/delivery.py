@@ -36,7 +36,7 @@ _ANY_COMMAND: TypeAdapter[Command] = TypeAdapter(_UNION)
 class Envelope(Model):
     sender: Id
     number: Annotated[Whole, Field(ge=1, le=2**53)]
-    command: Any  # read later, so that a malformed command is refused like any other
+    command: Any = None  # read later, so that a malformed command is refused like any other
 
 
 def deliver(caller: Caller, envelope: Envelope) -> str | None:

@@ -69,13 +69,13 @@ async def _answer(pages: Mapping[str, Page], message: Message, client_address: s
 
     def work() -> tuple[list[str | None], Visit, str | Download | None]:
         refusals = [deliver(caller, envelope) for envelope in message.commands]
-        return refusals, *_draw(pages, message, caller)
+        return refusals, *draw(pages, message, caller)
 
     refusals, visit, drawn = await asyncio.wrap_future(_threads.submit(copy_context().run, work))
     if visit.awaited:
         await asyncio.wait([asyncio.wrap_future(visit.awaited.future)], timeout=PATIENCE_SECONDS)
         visit, drawn = await asyncio.wrap_future(
-            _threads.submit(copy_context().run, _draw, pages, message, caller)
+            _threads.submit(copy_context().run, draw, pages, message, caller)
         )
     if isinstance(drawn, Download):
         return Response(
@@ -94,7 +94,7 @@ async def _answer(pages: Mapping[str, Page], message: Message, client_address: s
     )
 
 
-def _draw(pages: Mapping[str, Page], message: Message, caller: Caller) -> tuple[Visit, str | Download | None]:
+def draw(pages: Mapping[str, Page], message: Message, caller: Caller) -> tuple[Visit, str | Download | None]:
     name, _mark, query = (message.address or "").partition("?")
     given = {key: value.replace("\0", "") for key, value in parse_qsl(query, keep_blank_values=True)}
     visit = Visit(caller, message.site, name if name in pages else "", given, message.state, message.version)

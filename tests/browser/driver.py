@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import suppress
+from copy import copy
 from urllib.parse import urlsplit
 
 from playwright.sync_api import Error, expect
@@ -10,6 +11,7 @@ from playwright.sync_api import Error, expect
 DESKTOP = {"viewport": {"width": 1280, "height": 860}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 SMALL_PHONE = PHONE | {"viewport": {"width": 375, "height": 553}}
+HIRE, WAIT, BUY, SELL = (f".tile.{kind} > button:first-child" for kind in ("hire", "wait", "buy", "sell"))
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PATIENCE_MS = 90_000  # a first solve may have to compile
 
@@ -81,6 +83,14 @@ class Visitor:
         """Even if it is marked as disabled: it then says why."""
         self.page.locator(selector).first.dispatch_event("click")
         return self
+
+    def can_tap(self, selector):
+        return self.page.locator(f'{selector}[aria-disabled="false"]').count() > 0
+
+    def another_tab(self):
+        other = copy(self)
+        other.page = self.context.new_page()
+        return other.go(self.page.url)
 
     def sees(self, text):
         expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()

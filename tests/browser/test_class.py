@@ -1,13 +1,13 @@
 import csv
 import os
+import re
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import PHONE
+from tests.browser.driver import BUY, HIRE, PHONE, SELL, WAIT
 from tests.server import Server
 
-HIRE, WAIT = ".tile.plain:first-child > button", ".tile.plain:last-child > button"
-BUY, SELL = ".tile.buy > button:first-child", ".tile.sell > button:first-child"
+ENABLED = '[aria-disabled="false"]'
 MARKUP = "![x](//a.b) <b>"
 
 
@@ -25,7 +25,7 @@ def test_a_round_from_the_lobby_to_the_reveal_and_the_export(visit):
     projector = visit(f"class?room={code}&view=projector").sees(MARKUP)
     host.press("Start the round")
     for player, tiles in zip(players, ([HIRE, WAIT], [HIRE, WAIT], [WAIT]), strict=True):
-        player.sees("Ledger")
+        player.sees("I am done")
         for tile in tiles:
             player.tap(tile).settle()
     expect(projector.page.locator(".ranking li > b")).to_have_text(["1", "2", "2"])
@@ -45,24 +45,53 @@ def test_a_round_from_the_lobby_to_the_reveal_and_the_export(visit):
     )
     projector.sees("Standings").choose("Any player").sees("proven optimal")
 
-    with host.page.expect_download() as download:
-        host.press("Export the results")
-    with download.value.path().open(encoding="utf-8-sig") as sheet:
+    with host.download("Results as CSV").open(encoding="utf-8-sig") as sheet:
         rows = {row["Player"]: row for row in csv.DictReader(sheet)}
     assert set(rows) == {"山田", MARKUP, "'=1+1"}
     assert rows["山田"]["Best"] == players[0].choose("My review").verdict("best").inner_text()
 
 
-def test_a_move_that_meets_the_reveal_of_an_earlier_round_is_kept(visit):
-    host, code, [player] = open_room(visit, "Ann")
-    projector = visit(f"class?room={code}&view=projector")
-    host.press("Lock the room").press("Start the round").press("End the round").press("Start the round")
-    player.sees("Round 2").sees("Ledger")
-    player.page.evaluate("Object.defineProperty(document, 'hidden', { value: true })")  # so it stops polling
-    host.press("Reveal round 1").sees("no play to show")
-    player.tap(WAIT).sees("Earlier rounds")
+def test_a_player_sees_an_earlier_round_revealed_and_plays_on(visit):
+    host, _code, [player] = open_room(visit, "Ann")
+    host.press("Start the round")
+    player.tap(HIRE).settle()
+    host.press("End the round").press("Start the round").press("Reveal round 1")
+    player.sees("Round 2").press("Earlier rounds").sees("proven optimal").tap(WAIT)
     expect(player.figure("turn")).to_have_text("2")
-    projector.sees("Turn 2")
+
+
+def test_a_refused_rename_is_said_where_the_host_is_looking(visit):
+    host, _code, _players = open_room(visit, "Ann", "Bo")
+    host.page.set_viewport_size({"width": 375, "height": 553})
+    host.tap(".roster li:last-child .who").fill("Nickname", "ann").press("Rename")
+    expect(host.page.get_by_text("Another player has that nickname")).to_be_in_viewport(ratio=1)
+
+
+def test_the_form_at_a_table_seals_the_ask_that_it_shows_after_the_turn_has_changed(visit):
+    host, _code, [ann, bo] = open_room(visit, "Ann", "Bo")
+    host.choose("Table").fill("Turns", "60").fill("Seconds a turn", "600").press("Start the round")
+
+    def ann_plays(*tiles):
+        turn = ann.figure("turn").inner_text()
+        expect(bo.figure("turn")).to_have_text(turn)
+        ann.tap(next(filter(ann.can_tap, tiles)) + ENABLED).settle()
+        bo.tap(WAIT)
+        expect(ann.figure("turn")).not_to_have_text(turn)
+
+    ann_plays(HIRE)
+    for _try in range(20):  # a card may close the company, or spoil its stock
+        while not ann.can_tap(SELL):
+            ann_plays(BUY, WAIT)
+        ann.tap(SELL + ENABLED).fill("Ask", "7").settle()
+        turn, other_tab = ann.figure("turn").inner_text(), ann.another_tab()
+        other_tab.tap(WAIT).settle().page.close()
+        expect(bo.figure("turn")).to_have_text(turn)
+        bo.tap(WAIT)
+        expect(ann.figure("turn")).not_to_have_text(turn)
+        if ann.page.get_by_label("Ask", exact=True).count():
+            break
+    expect(ann.page.get_by_label("Ask", exact=True)).to_have_value("7")
+    ann.press("Sell").sees(re.compile(r"Sealed: Sell .* at 7\b"))
 
 
 def test_the_host_link_a_pass_and_removal(visit):
@@ -73,7 +102,7 @@ def test_the_host_link_a_pass_and_removal(visit):
     assert "host=" not in helper.page.url
     helper.tap(".who").fill("Nickname", "Anna").press("Rename")
     player.sees("Anna")
-    helper.tap(".who").press("Move to a new device")
+    helper.press("Move to a new device")
     new_phone = visit(f"class?room={code}", PHONE)
     new_phone.page.get_by_text("Already had a seat").click()
     new_phone.fill("Pass from the host", helper.figure("pass").inner_text()).press("Take my seat").sees(
@@ -91,15 +120,10 @@ def test_a_class_plays_a_table_and_each_gets_their_best_reply(visit):
         for player in players:
             expect(player.figure("turn")).to_have_text(str(turn))
         for player in players:
-            if player.page.locator(f'{SELL}[aria-disabled="false"]').count():
-                player.tap(f'{SELL}[aria-disabled="false"]').fill("Ask", "12").press("Sell")
+            if player.can_tap(SELL):
+                player.tap(SELL + ENABLED).fill("Ask", "3").press("Sell")
             else:
-                legal = (
-                    tile
-                    for tile in (BUY, HIRE, WAIT)
-                    if player.page.locator(f'{tile}[aria-disabled="false"]').count()
-                )
-                player.tap(f'{next(legal)}[aria-disabled="false"]')
+                player.tap(next(filter(player.can_tap, (BUY, HIRE, WAIT))) + ENABLED)
             player.settle()
             if player is players[0]:
                 player.sees("Sealed: ")

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 
 from core.games import NAMES
 from core.i18n import catalogue
-from tests.browser.driver import DESKTOP, PHONE
+from tests.browser.driver import DESKTOP, HIRE, PHONE
 
-OUR_MARKUP = {"include": [[".surface"], [".notice"]]}
-MOVES = {"management": ".tile.plain > button", "geodes": ".mine > .ore button"}
+OUR_MARKUP = {"include": [[".surface"]]}
+MOVES = {"management": HIRE, "geodes": ".mine > .ore button"}
 
 
 def check(player):
@@ -37,7 +37,9 @@ def test_a_game_is_accessible_and_fits(visit, game, device, scheme):
     player = visit(game, device, color_scheme=scheme)
     make_a_move(player, game)
     check(player.press("Hint").sees("Hint"))
-    check(player.press("Optimize").sees("What each step cost"))
+    for screen in ("Puzzles", "Rules", "Share"):
+        check(player.press(screen))
+    check(player.press("Back to my game").press("Optimize").sees("What each step cost"))
 
 
 def test_the_other_pages_are_accessible_and_fit_a_phone(visit):
@@ -57,7 +59,8 @@ def test_the_other_pages_are_accessible_and_fit_a_phone(visit):
 def test_the_language_follows_the_browser_until_it_is_switched(visit):
     player = visit("geodes", locale="ja-JP")
     player.tap(".mine > .geode button").sees(catalogue("ja")["Optimize"])
-    assert not player.page.locator(".notice.fault").inner_text().isascii()
+    assert not player.settle().page.locator(".toast").inner_text().isascii()
     player.choose("简体中文").sees(catalogue("zh")["This language is model-translated."])
     expect(player.page.locator("html")).to_have_attribute("lang", "zh")
+    expect(player.page.get_by_role("link", name=catalogue("zh")["My games"])).to_be_visible()
     player.go("geodes").sees(catalogue("zh")["Optimize"])

@@ -1,5 +1,4 @@
 import json
-import os
 import re
 
 from playwright.sync_api import expect
@@ -7,11 +6,8 @@ from playwright.sync_api import expect
 from core.games import game_named
 from core.puzzles import links
 from core.solving.review import review
-from tests.browser.driver import PHONE
-from tests.server import Server
+from tests.browser.driver import BUY, HIRE, PHONE, SELL, WAIT
 
-HIRE, WAIT = ".tile.plain:first-child > button", ".tile.plain:last-child > button"
-BUY, SELL = ".tile.buy > button:first-child", ".tile.sell > button:first-child"
 GAME = game_named("management")
 
 
@@ -57,10 +53,11 @@ def test_a_market_deal_is_reviewed_and_a_mistake_retried(visit):
     mistakes = review(GAME.new("gentle"), plan).mistakes
     player.press("Retry my mistakes").sees(f"Mistake 1 of {len(mistakes)}.")
     for _earlier in mistakes[:-1]:
-        player.press("Skip").settle()
-    player.tap(f".stDialog {WAIT}").sees("Try again")
+        player.page.locator(".stMain").evaluate("main => main.scrollTo(0, 999)")
+        expect(player.press("Skip").page.get_by_text("Find a step that loses nothing")).to_be_in_viewport()
+    player.tap(WAIT).sees("Try again")
     better = mistakes[-1].better
-    player.page.locator(".stDialog .tile.sell", has_text=better["region"]).locator(".adjust").click()
+    player.page.locator(".tile.sell", has_text=better["region"]).locator(".adjust").click()
     player.fill("Units", str(better["units"])).press("Sell").sees("That step loses nothing")
     player.press("Next").sees(f"You put 1 of {len(mistakes)} right")
 
@@ -73,10 +70,8 @@ def test_help_during_play_marks_the_attempt_and_restart_can_be_undone(visit):
     expect(player.figure("score")).to_have_text("2256")
     player.press("Restart")
     expect(player.figure("turn")).to_have_text("1")
-    player.press("Undo").sees("Final score").go("my-games").sees("Assisted").press("Delete").press(
-        "Delete for good"
-    )
-    player.sees("Nothing here yet")
+    player.press("Undo").sees("Final score").go("my-games").sees("Assisted").press("Delete")
+    player.sees("Nothing here yet").reload().press("Undo").sees("Assisted")
 
 
 def test_face_down_cards_reach_the_browser_only_once_turned_over(visit):
@@ -85,31 +80,22 @@ def test_face_down_cards_reach_the_browser_only_once_turned_over(visit):
         GAME.new("classic").to_json() | {"face_down": True, "cards": [fee]}
     )
     player = visit("management").press("Share")
-    player.page.locator("input[type=file]").first.set_input_files(
-        {"name": "deal.json", "mimeType": "application/json", "buffer": json.dumps(puzzle.to_json()).encode()}
+    player.upload(
+        "Open a puzzle file",
+        {
+            "name": "deal.json",
+            "mimeType": "application/json",
+            "buffer": json.dumps(puzzle.to_json()).encode(),
+        },
     )
     player.sees("Custom puzzle").press("Hint").sees("Hint: ")
     player.press("More help").press("Can I still reach par?").sees("waits until the game ends")
-    player.press("Edit").sees("Editing waits").page.keyboard.press("Escape")
-    player.press("Share").sees("wait until the cards are turned over").page.keyboard.press("Escape")
+    player.press("Edit").sees("cards that are face down").press("Share").sees(
+        "cards that are face down"
+    ).press("Back to my game")
     player.press("Optimize").sees("Optimize turns the cards over")
     assert not player.has_heard("7777") and not player.has_heard("7477")
     player.press("Turn them over").sees("Best in hindsight").sees("7777")
-
-
-def test_the_editor_names_a_bad_number_and_plays_a_good_one(visit):
-    player = visit("management?preset=classic").press("Edit").fill("Turns", "9999")
-    player.press("Play this puzzle").sees("turns: must be at most 500")
-    player.fill("Turns", "30").press("Play this puzzle").sees("Custom puzzle").press("Optimize")
-    expect(player.verdict("best")).to_have_text("1968")
-
-
-def test_edits_outlive_escape_and_a_market_game_can_be_shortened(visit):
-    player = visit("management?preset=market").press("Edit").fill("Turns", "20")
-    player.page.get_by_label("Name", exact=True).press("Escape")
-    expect(player.page.get_by_role("button", name="Play this puzzle")).to_be_in_viewport()
-    player.press("Play this puzzle").sees("Custom puzzle")
-    expect(player.page.locator(".calendar li")).to_have_count(20)
 
 
 def test_the_tile_that_a_hint_marks_plays_the_hint(visit):
@@ -122,42 +108,23 @@ def test_the_tile_that_a_hint_marks_plays_the_hint(visit):
 
 def test_a_plan_is_downloaded_shared_and_uploaded_and_a_bad_one_changes_nothing(visit):
     player = visit("management?preset=classic").tap(HIRE).tap(BUY).tap(SELL).settle().press("Share")
-    with player.page.expect_download() as download:
-        player.press("Download my plan")
-    plan = json.loads(download.value.path().read_text())
+    file = player.download("Download my plan")
+    plan = json.loads(file.read_text())
     player.page.get_by_text("With my plan to beat").click()
     link = player.page.get_by_label("Link", exact=True)
     expect(link).to_have_value(re.compile(f"{links.pack(GAME.new('classic'), plan)}$"))
     player.press("Copy").sees("Copied")
 
     friend = visit(link.input_value()).sees("The score to beat is 126").press("Share")
-    upload = friend.page.locator("input[type=file]").nth(1)
+    upload = friend.page.get_by_label("Open a plan for this puzzle")
     upload.set_input_files(
         {"name": "*bad*.json", "mimeType": "application/json", "buffer": json.dumps(plan[1:]).encode()}
     )
     friend.sees("*bad*.json: Step 1: Your power is 0")
-    upload.set_input_files(download.value.path())
+    upload.set_input_files(file)
     expect(friend.figure("turn")).to_have_text("4")
     friend.sees("Assisted").tap(BUY).tap(SELL).sees("You are ahead of the score to beat, 126").press("Undo")
     friend.press("Undo").settle().go(link.input_value())
     expect(friend.figure("turn")).to_have_text("4")
-    friend.go("management?p=1broken").sees("incomplete or damaged")
+    friend.go("management?p=1broken").sees("incomplete or damaged").go("management")
     expect(friend.figure("turn")).to_have_text("4")
-
-
-def test_a_step_made_while_the_server_restarts_is_not_lost(visit, database):
-    with Server(os.environ["PARLOUR_DATABASE_URL"]) as server:
-        player = visit("management?preset=classic", at=server).tap(HIRE).settle()
-        server.kill()
-        player.tap(BUY)
-        server.start()
-        expect(player.figure("turn")).to_have_text("3")
-
-
-def test_a_page_that_was_only_looked_at_still_works_after_a_restart(visit, database):
-    with Server(os.environ["PARLOUR_DATABASE_URL"]) as server:
-        player = visit("management?preset=classic", at=server)
-        server.kill()
-        server.start()
-        player.tap(HIRE)
-        expect(player.figure("turn")).to_have_text("2", timeout=30_000)

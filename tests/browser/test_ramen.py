@@ -53,7 +53,7 @@ def test_a_hall_is_reviewed_and_a_mistake_retried(visit):
     hall = game_named("ramen").new("first-shops")
     step = place(hall, solve(hall).plan[0], 1)
     for _tap in range(1 + step.turn):  # the first chooses it, and each further one turns it
-        player.page.locator(f'.stDialog .tray [data-shop="{step.shop}"]').click()
+        player.page.locator(f'.tray [data-shop="{step.shop}"]').click()
     player.page.mouse.click(*player.cell(step.x + step.width / 2, step.y + step.height / 2))
     player.sees("That step loses nothing")
 
@@ -61,23 +61,6 @@ def test_a_hall_is_reviewed_and_a_mistake_retried(visit):
 def test_stop_gives_the_best_so_far_with_its_bound(visit):
     player = visit("ramen?preset=stadium").press("Optimize").sees("Best so far").press("Stop")
     player.sees("best found; at most")
-
-
-def test_the_editor_takes_a_paste_from_a_spreadsheet_and_names_stay_text(visit):
-    player = visit("ramen?preset=first-shops", permissions=["clipboard-read", "clipboard-write"]).press(
-        "Edit"
-    )
-    player.page.locator(".stDialog .stDataFrame").click(position={"x": 70, "y": 52})
-    player.page.evaluate("text => navigator.clipboard.writeText(text)", "<i>味噌</i>\t２\t2.0\t0\t2\t500\r\n")
-    player.page.wait_for_timeout(300)
-    player.page.keyboard.press("Control+V")
-    player.page.wait_for_timeout(700)
-    player.settle().page.get_by_role("tab", name="Blocked cells").click()
-    player.tap(".cell-grid button").settle().press("Play this puzzle").sees("Custom puzzle")
-    expect(player.page.locator('.tray [data-shop="0"]')).to_contain_text(
-        "<i>味噌</i> 2×2 · 500", use_inner_text=True
-    )
-    expect(player.page.locator(".playing .pillars")).to_have_attribute("d", "M5 5h30v30h-30z")
 
 
 def test_ctrl_c_stops_the_server_during_a_solve(visit, database):

@@ -1,6 +1,0 @@
-import pytest
-
-
-@pytest.fixture(params=["database", "postgres"])
-def any_database(request):
-    request.getfixturevalue(request.param)
