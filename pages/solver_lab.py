@@ -15,9 +15,9 @@ from pages.web.visit import Visit
 
 
 def view(visit: Visit) -> Markup:
-    name = visit.query.pop("game", None)
-    name = name or next((latest.game for latest in attempts.recent(visit.device, 1)), NAMES[0])
-    attempt, start = open_game(visit, game_named(name).name)
+    if not visit.query and (latest := attempts.recent(visit.device, 1)):
+        visit.query["game"] = latest[0].game
+    attempt, start = open_game(visit, visit.query.pop("game", NAMES[0]))
     naming, game = visit.query, game_named(attempt.game)
     if start:
         visit.query = {"game": game.name} | naming

@@ -70,6 +70,7 @@ def _playback(lab: Lab, state: WatchState, job: Job[Recording], recording: Recor
     return render(
         "lab/playback.html",
         lab=lab,
+        job=job,
         result=result,
         earlier=earlier,
         playhead=playhead,

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from core.games import game_named
 from core.puzzles import links
-from tests.browser.driver import PHONE
+from tests.browser.driver import PHONE, SMALL_PHONE
 from tests.server import Server
 
 
@@ -132,3 +132,13 @@ def test_the_lab_is_as_it_was_after_a_restart(visit, tmp_path):
         expect(figure(visitor, "Step")).to_have_text("10")
         expect(visitor.page.get_by_label("Tabu length")).to_have_value("0")
         visitor.page.close()
+
+
+def test_on_a_small_phone_what_opens_comes_into_view(visit):
+    visitor = visit("lab?game=ramen", SMALL_PHONE).press("Run")
+    expect(visitor.page.locator(".stage .lot")).to_be_in_viewport(ratio=0.9)
+    scrub(visitor, 2).press("Watch these shops slide into place")
+    expect(visitor.page.locator(".stage .lot")).to_be_in_viewport(ratio=0.9)
+    slider(visitor).press("Enter")
+    visitor.settle().press("Lay it over mine")
+    expect(visitor.page.locator(".overlay .switch")).to_be_in_viewport(ratio=1)
