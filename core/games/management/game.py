@@ -15,7 +15,7 @@ class ManagementGame(Game[Management, Step]):
     instance_type = Management
     step_type = STEP_TYPE
     presets = PRESETS
-    default_preset = "market"
+    default_preset = "shifting"
     solvers = ("exact", "annealing")
     has_cards = True
     wait_step = WAIT

@@ -1,15 +1,14 @@
-"""The numbers of each edition, and how a calendar of cards is dealt."""
+"""The presets, and the numbers and cards of the Classic and Market editions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
-from typing import Any
 
 from core.contract.game import Preset
+from core.games.management import shifting
+from core.games.management.company_cards import Json, company_cards
 from core.games.management.instance import Management
 from core.i18n import N_
-
-Json = dict[str, Any]
 
 CLASSIC: Json = {
     "game": "management",
@@ -51,30 +50,10 @@ RIVAL_CHANCE = 0.7
 GENTLE_RIVAL_CHANCE = 0.3
 
 # These numbers define the Market edition. Changing one would change the deal that a seed gives.
-# One random number from 0 to 1 picks a company's card: closed (7%), a fee (5%), spoiled stock (10%) or none.
-CLOSED_BELOW, FEE_BELOW, SPOIL_BELOW = 0.07, 0.12, 0.22
-FEES = (10, 15, 30, -20)
-SPOILED_UNITS = (2, 5)
 # A is the risky product: it spoils most often, and its price moves often and far. B's price moves a little.
 SPOILED_PRODUCTS = "AAAAC"
 A_PRICE_CHANCE, A_PRICE_CHANGES = 0.45, (-16, -12, -8, 8, 12, 16)
 B_PRICE_CHANCE, B_PRICE_CHANGES = 0.15, (-1, 1, 2)
-
-
-def company_cards(random: Random, turn: int) -> Iterator[Json]:
-    """What happens to one company on a turn: at most one card."""
-    draw = random.random()
-    if draw < CLOSED_BELOW:
-        yield {"turn": turn, "kind": "closed"}
-    elif draw < FEE_BELOW:
-        yield {"turn": turn, "kind": "fee", "amount": random.choice(FEES)}
-    elif draw < SPOIL_BELOW:
-        yield {
-            "turn": turn,
-            "kind": "spoil",
-            "product": random.choice(SPOILED_PRODUCTS),
-            "units": random.randint(*SPOILED_UNITS),
-        }
 
 
 def price_cards(random: Random, turn: int) -> Iterator[Json]:
@@ -104,7 +83,7 @@ def deal(seed: int, turns: int = MARKET["turns"], gentle: bool = False) -> Manag
     cards: list[Json] = []
     for turn in range(2, turns + 1):
         if not gentle:
-            cards += company_cards(random, turn)
+            cards += company_cards(random, turn, SPOILED_PRODUCTS)
         cards += price_cards(random, turn)
         cards += rival_cards(random, turn, GENTLE_RIVAL_CHANCE if gentle else RIVAL_CHANCE)
     return Management.model_validate(MARKET | {"turns": turns, "cards": cards})
@@ -114,15 +93,16 @@ def _fixed(title: str, difficulty: int, fields: Json) -> Preset[Management]:
     return Preset(title, difficulty, partial(Management.model_validate, fields))
 
 
-def _dealt(title: str, difficulty: int, turns: int, gentle: bool = False) -> Preset[Management]:
-    dealer = partial(deal, turns=turns, gentle=gentle)
+def _dealt(title: str, difficulty: int, dealer: Callable[[int], Management]) -> Preset[Management]:
     return Preset(title, difficulty, partial(dealer, 1), dealer)
 
 
 PRESETS = {
     "lesson": _fixed(N_("First sales"), 1, LESSON),
-    "gentle": _dealt(N_("A gentle market"), 2, turns=10, gentle=True),
+    "gentle": _dealt(N_("A gentle market"), 2, partial(deal, turns=10, gentle=True)),
     "classic": _fixed(N_("Classic"), 2, CLASSIC),
-    "season": _dealt(N_("A short season"), 3, turns=20),
-    "market": _dealt(N_("The full market"), 4, turns=35),
+    "season": _dealt(N_("A short season"), 3, partial(deal, turns=20)),
+    "market": _dealt(N_("The full market"), 4, partial(deal, turns=35)),
+    "shifting": _dealt(N_("Shifting markets"), 3, partial(shifting.deal, turns=20)),
+    "shifting-long": _dealt(N_("Shifting markets, a long game"), 4, partial(shifting.deal, turns=35)),
 }

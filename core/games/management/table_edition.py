@@ -13,7 +13,7 @@ from pydantic import Field, model_validator
 
 from core.contract.errors import InvalidInput
 from core.contract.schema import Model
-from core.games.management import offers, presets, rules
+from core.games.management import offers, rules, shifting
 from core.games.management.instance import MAX_TURNS, Management, RivalCard, Step
 from core.games.management.rules import Sale, State, Turn
 from core.i18n import _
@@ -55,19 +55,14 @@ class Bid(NamedTuple):
     sale: Sale
 
 
-def deal_table(seed: int, seats: int, turns: int = presets.MARKET["turns"], face_down: bool = False) -> Deal:
+def deal_table(seed: int, seats: int, turns: int = 35, face_down: bool = False) -> Deal:
     if not MIN_SEATS <= seats <= MAX_SEATS:
         raise InvalidInput(_("A table has from {least} to {most} seats.", least=MIN_SEATS, most=MAX_SEATS))
     if not 1 <= turns <= MAX_TURNS:
         raise InvalidInput(_("A game has from 1 to {most} turns.", most=MAX_TURNS))
     random = Random(seed)
-    cards_by_seat: list[list[presets.Json]] = [[] for _seat in range(seats)]
-    for turn in range(2, turns + 1):
-        prices = list(presets.price_cards(random, turn))
-        for cards in cards_by_seat:
-            cards += [*presets.company_cards(random, turn), *prices]
-    fields = presets.MARKET | {"turns": turns, "face_down": face_down}
-    return Deal.model_validate({"companies": [fields | {"cards": cards} for cards in cards_by_seat]})
+    markets = shifting.deal_markets(random, turns, rivals=False).model_copy(update={"face_down": face_down})
+    return Deal(companies=tuple(shifting.with_company_cards(markets, random) for _seat in range(seats)))
 
 
 @dataclass(frozen=True)
