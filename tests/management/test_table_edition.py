@@ -12,6 +12,7 @@ from core.games import instance_from
 from core.games.management import bots, offers, rules
 from core.games.management.game import GAME
 from core.games.management.instance import WAIT
+from core.games.management.margins import product_margins
 from core.games.management.table_edition import AuctionGame, Deal, deal_table, replay
 from tests.management.test_rules import HIRE, RESEARCH, buy, fee, market, price, rival, sell
 
@@ -33,13 +34,14 @@ def played_by_bots(deal, strengths, seed):
 
 def crowding_step(table, seat, random):
     """Everyone sells in Nagoya at much the same ask, so that ties and shortfalls are common."""
+    company, state = table.deal.companies[seat], table.state(seat)
+    full_price = company.calendar[state.turn].demand[company.market_index["Nagoya", "B"]].price
     sale = NAGOYA | {
-        "units": random.randint(1, 12),
-        "ask": random.randint(23, 25),
+        "units": random.randint(1, max(1, state.stock[1])),
+        "ask": full_price - random.randint(0, 2),
         "flyers": random.randint(0, 1),
     }
     wishes = [RESEARCH] * (random.random() < 0.1) + [sale, {"do": "buy", "product": "B"}, HIRE, WAIT]
-    company, state = table.deal.companies[seat], table.state(seat)
     return table.step_for(seat, next(wish for wish in wishes if offers.offer(company, state, wish).turn))
 
 
@@ -78,7 +80,7 @@ def test_a_bad_table_is_invalid(make):
 
 
 def test_prices_are_common_and_other_cards_are_each_seats_own():
-    hands = [company.cards for company in deal_table(3, 6).companies]
+    hands = [company.cards for company in deal_table(1, 6).companies]
     assert len({tuple(card for card in hand if card.kind == "price") for hand in hands}) == 1
     assert len(set(hands)) == 6
     assert {card.kind for hand in hands for card in hand} == {"price", "closed", "fee", "spoil"}
@@ -127,6 +129,26 @@ def test_bots_move_legally_when_they_take_over_a_seat(seed, strengths, turns, fa
         table = table.resolve(
             [random.choice((move, crowding_step(table, seat, random))) for seat, move in enumerate(moves)]
         )
+
+
+def test_tables_differ_as_shifting_deals_do():
+    deals = [deal_table(seed, 2, turns=20).companies[0] for seed in range(20)]
+    assert {max(margins, key=margins.get) for margins in map(product_margins, deals)} == {"A", "B", "C"}
+    assert len({deal.full_time.settlement for deal in deals}) == 3
+    assert {card.change > 0 for deal in deals for card in deal.cards if card.kind == "price"} == {True, False}
+
+
+def test_the_sharp_bot_hires_for_the_markets_and_the_wages():
+    def first_power(volume, settlement):
+        fields = market().to_json()
+        fields["markets"] = [{"region": "Tokyo", "product": "C", "price": 15, "volume": volume}]
+        fields["full_time"]["settlement"] = settlement
+        company = instance_from(fields)
+        return rules.power(
+            company, rules.hired(bots.move(replay(Deal(companies=(company,) * 2)), 0, "sharp", 0))
+        )
+
+    assert (first_power(5, 25), first_power(24, 25), first_power(24, 200)) == (5, 21, 3)
 
 
 def test_a_bot_sees_no_face_down_card_and_no_other_seats_cards():

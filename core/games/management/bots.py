@@ -1,36 +1,37 @@
 """Computer players for the empty seats of an auction game.
 
 A bot sees only a View, which holds what a person in that seat would know. The casual bot hires at random,
-trades a random product, and asks a little less than the price. The sharp bot hires for the length of the
-game. It then chooses the sale or purchase that would have done best against the other seats' recent bids.
+trades a random product, and asks a little less than the price. The sharp bot hires the staff that pays best
+in this deal's markets. It then chooses the sale or purchase that would have done best against the other
+seats' recent bids.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 from random import Random
 from typing import Any, NamedTuple
 
 from core.games.management import offers, rules
 from core.games.management.game import GAME
 from core.games.management.instance import WAIT, Demand, Management, Rival, Step
-from core.games.management.rules import State
+from core.games.management.margins import sale_margin
+from core.games.management.rules import Staff, State
 from core.games.management.table_edition import AuctionGame
 from core.i18n import N_
 
 REMEMBERED_TURNS = 12  # enough turns to see how the others bid, and few enough to notice a change
-TURNS_TO_REPAY_HIRING = 6  # with fewer turns left, a first staff is unlikely to earn back its cost
 
 # The casual bot's ranges give it a staff of middle size, and an ask that sometimes beats a rival's.
 CASUAL_PART_TIMERS = (1, 3)
 CASUAL_FULL_TIMERS = (3, 7)
 CASUAL_DISCOUNTS = (0, 3)
+TURNS_TO_REPAY_HIRING = 6  # with fewer turns left, such a staff is unlikely to earn back its cost
 
 # The sharp bot's estimates.
 MARGIN_PER_TURN = 50  # what it expects to earn on an ordinary turn
-TURNS_TO_REPAY_EXTRAS = 20  # a full staff, or a research chip, needs this long to earn back its cost
-# In a shorter game it hires part-timers, who have no settlement, and full-timers by the turns left.
-SHORT_GAME_PART_TIMERS = 3
-SHORT_GAME_FULL_TIMERS = 2
-TURNS_PER_EXTRA_FULL_TIMER = 6
+TURNS_TO_REPAY_RESEARCH = 20
+EXPECTED_SHARE = 0.7  # of a market's margin; the other seats' bids take the rest
 NOISE = (0.8, 1.2)  # a random factor on each choice, so that sharp bots do not all pick the same market
 
 
@@ -98,11 +99,11 @@ def _sharp(view: View, random: Random) -> Iterator[Any]:
     open_turns = [
         turn for turn in range(ready.turn + 1, instance.turns) if not instance.calendar[turn].closed
     ]
-    if not any(ready.staff) and len(open_turns) >= TURNS_TO_REPAY_HIRING - 1:
-        yield _first_hire(len(open_turns))
-    if len(open_turns) >= TURNS_TO_REPAY_EXTRAS and not any(ready.stock) and ready.cash >= instance.funds:
-        yield {"do": "hire"}
-        if not ready.chips:
+    if not any(ready.stock):
+        has_spare_cash = ready.cash >= instance.funds
+        if has_spare_cash or not any(ready.staff):
+            yield from _hires(instance, ready, open_turns)
+        if has_spare_cash and not ready.chips and len(open_turns) >= TURNS_TO_REPAY_RESEARCH:
             yield {"do": "research"}
     # A purchase needs a second turn for its sale. Selling now saves that turn, so it gets a bonus.
     choices = [
@@ -116,11 +117,39 @@ def _sharp(view: View, random: Random) -> Iterator[Any]:
         yield wish
 
 
-def _first_hire(open_turns: int) -> Any:
-    if open_turns >= TURNS_TO_REPAY_EXTRAS:
-        return {"do": "hire"}
-    full_time = SHORT_GAME_FULL_TIMERS + open_turns // TURNS_PER_EXTRA_FULL_TIMER
-    return {"do": "hire", "part_time": SHORT_GAME_PART_TIMERS, "full_time": full_time}
+def _hires(instance: Management, ready: State, open_turns: list[int]) -> Iterator[Any]:
+    """The hires that would earn more than their cost and their turn, the best first."""
+    demands = Counter(instance.calendar[turn].demand for turn in open_turns[1:])  # the first is for buying
+    power = rules.power(instance, ready.staff)
+    earnings = cache(partial(_expected_earnings, instance, demands))
+    part_timers, full_timers = (
+        range(min(role.per_turn, role.max - employed) + 1)
+        for role, employed in zip(instance.roles, ready.staff, strict=True)
+    )
+    gains = {
+        new: earnings(power + rules.power(instance, new))
+        - earnings(power)
+        - rules.hiring_cost(instance, new)
+        - rules.settlement(instance, new)
+        for new in (Staff(part_time, full_time) for part_time in part_timers for full_time in full_timers)
+    }
+    for new in sorted(gains, key=gains.__getitem__, reverse=True):
+        if gains[new] > (MARGIN_PER_TURN if power else 0):
+            yield {"do": "hire", **new._asdict()}
+
+
+def _expected_earnings(instance: Management, demands: Counter[tuple[Demand, ...]], power: int) -> float:
+    """From the best market of each turn. Half of the turns are needed for buying."""
+    products = [instance.products[instance.product_index[market.product]] for market in instance.markets]
+    margin = sum(
+        turns
+        * max(
+            sale_margin(demand, min(power, product.supply or power), product.cost)
+            for demand, product in zip(by_market, products, strict=True)
+        )
+        for by_market, turns in demands.items()
+    )
+    return EXPECTED_SHARE * margin / 2
 
 
 def _sale_wish(instance: Management, sale: SaleOption) -> Any:

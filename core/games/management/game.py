@@ -40,7 +40,7 @@ class ManagementGame(Game[Management, Step]):
         return [offers.preview(instance, rules.state_after(instance, plan), wish).step]
 
     def warm_up_instances(self) -> list[Management]:
-        return [self.new().model_copy(update={"storage": None})]
+        return [self.new("market").model_copy(update={"storage": None})]
 
     def visible(self, instance: Management, plan: Sequence[Step]) -> Management:
         if not instance.face_down or self.finished(instance, plan):

@@ -1,7 +1,7 @@
 """A deal's opening news: two or three lines that say what to look at, but not what to do."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, islice
+from itertools import groupby
 from typing import NamedTuple
 
 from core.games.management import rules
@@ -31,11 +31,10 @@ def news(instance: Management) -> list[str]:
     """With cards face down, no card is read at all."""
     from_cards: list[str] = []
     if not instance.face_down:
-        changes = sorted(
-            chain(_product_changes(instance), _dry_markets(instance)), key=lambda c: -c[0].length
-        )
-        from_cards = [*(line for _period, line in changes[:1]), *_rivals(instance)]
-    lines = [*islice(from_cards, MOST_LINES - 1), _staff(instance)]
+        changes = [*_dry_markets(instance), *_product_changes(instance)]
+        longest_first = sorted(changes, key=lambda change: -change[0].length)
+        from_cards = [*(line for _period, line in longest_first[:1]), *_rivals(instance)]
+    lines = [*from_cards, _staff(instance)]
     return lines if len(lines) == MOST_LINES else [*lines, _largest_market(instance)]
 
 
@@ -83,14 +82,13 @@ def _is_undercut(demand: Demand, cost: int) -> bool:
 
 
 def _dry_markets(instance: Management) -> Iterator[tuple[Period, str]]:
-    """Markets where a sale usually has a margin, and for a time has none."""
+    """Markets that usually pay more than a product's cost, and for a time do not."""
     for index, market in enumerate(instance.markets):
         cost = instance.cost_of(market.product)
-        if sale_margin(Demand(market.price, market.volume, ()), 1, cost) and (
-            period := _lasting([not sale_margin(day.demand[index], 1, cost) for day in instance.calendar])
-        ):
+        period = _lasting([day.demand[index].price <= cost for day in instance.calendar])
+        if period and market.price > cost:
             line = _(
-                "{region} dries up: {product} sells at cost or less there on turns {first}–{last}.",
+                "{region} dries up: it pays no more than {product} costs on turns {first}–{last}.",
                 region=market.region,
                 product=market.product,
                 **period._asdict(),
@@ -98,9 +96,13 @@ def _dry_markets(instance: Management) -> Iterator[tuple[Period, str]]:
             yield period, line
 
 
+def _has_rival(demand: Demand) -> bool:
+    return any(rival.units for rival in demand.rivals)
+
+
 def _rivals(instance: Management) -> Iterator[str]:
     shares = {
-        product: sum(bool(day.demand[at].rivals) for day in instance.calendar for at in markets)
+        product: sum(_has_rival(day.demand[at]) for day in instance.calendar for at in markets)
         / (len(markets) * instance.turns)
         for product, markets in _markets_by_product(instance).items()
     }

@@ -3,13 +3,25 @@
 Changing a number here, or the order of the random draws, would change the deal that a seed gives.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from random import Random
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from core.games.management.company_cards import Json, company_cards
 from core.games.management.instance import Management
-from core.games.management.margins import product_margins
+from core.games.management.margins import market_margins, product_margins
+
+COMPANY: Json = {
+    "game": "management",
+    "funds": 300,
+    "part_time": {"cost": 10, "settlement": 0, "power": 1, "max": 6, "per_turn": 3},
+    "full_time": {"cost": 5, "power": 2, "max": 9, "per_turn": 9},
+    "storage": 24,
+    "research": {"cost": 20, "max": 3},
+    "flyers": {"cost": 15, "max": 2, "edge": 2},
+}
+SETTLEMENTS = (10, 25, 45)  # of a full-timer
+RESEARCH_EDGES = (3, 4, 5)
 
 # Each product's small market, which pays more, and then its large one.
 REGIONS = {"A": ("Sapporo", "Sendai"), "B": ("Fukuoka", "Nagoya"), "C": ("Osaka", "Tokyo")}
@@ -17,23 +29,25 @@ PRODUCTS = tuple(REGIONS)
 
 # A lot is the most that one purchase brings, and that the large market takes. It decides the best staff.
 # Each of these three lists is shuffled, and gives one entry to each product.
-LOTS = ((5, 7), (10, 14), (18, 22))
+LOTS = ((5, 7), (11, 15), (20, 24))
 LOT_MARGINS = ((170, 200), (100, 125), (55, 85))
-RIVAL_CHANCES = (0.1, 0.45, 0.9)
+RIVAL_CHANCES = (0.1, 0.5, 0.95)
 
 LOT_COST = (120, 160)  # the starting funds pay for a staff and one lot
 SMALL_MARKET_MARGIN = 1.3  # on one unit, as a multiple of the large market's; it takes half a lot
 UNDERCUT = (0.2, 0.5)  # how far below the price a rival bids, as a share of the margin on one unit
-SETTLEMENTS = (10, 25, 45)  # of a full-timer
 
-EVENTS = ("boom", "boom", "slump", "price war", None)
-EVENT_START = (0.3, 0.7)  # as a share of the game; an event lasts to the end
-BOOM_LOT_MARGIN = (220, 260)
-SLUMP_LOSS = 0.7  # the share of the margin that is lost
+# An event lasts to the end of the game. A boom lifts a weaker product; the others strike the strongest.
+Event = Literal["boom", "dry market", "price war"]
+EVENTS: tuple[Event | None, ...] = ("boom", "boom", "dry market", "price war", None)
+# As shares of the game. An early event usually changes the best product; a late one is a reason to switch.
+EVENT_STARTS = ((0.25, 0.45), (0.7, 0.8))
+BOOM_LOT_MARGIN = (220, 270)
 PRICE_WAR_UNDERCUT = (0.7, 0.9)
 
 # The best product's markets offer this many times the next one's margin, so that a player can see it.
 CLEAR_LEAD = 1.3
+OPENING_TURNS = 3  # spent on hiring, research and the first purchase
 
 
 class Trade(NamedTuple):
@@ -61,11 +75,16 @@ def deal(seed: int, turns: int) -> Management:
 
 
 def deal_markets(random: Random, turns: int, rivals: bool) -> Management:
-    """A deal with only its price and rival cards. It is dealt again until one product clearly leads."""
+    """A deal with only its price and rival cards. Its numbers are drawn until one product clearly leads."""
+    event = random.choice([event for event in EVENTS if rivals or event != "price war"])
+    starts = random.choice(EVENT_STARTS)
     while True:
-        instance = _any_markets(random, turns, rivals)
-        best, second, _third = sorted(product_margins(instance).values(), reverse=True)
-        if best >= CLEAR_LEAD * second:
+        trades = list(_trades(random))
+        event_turn = round(turns * random.uniform(*starts))
+        instance = _instance(
+            random, turns, trades, list(_cards(random, turns, trades, event, event_turn, rivals))
+        )
+        if _has_clear_leader(instance):
             return instance
 
 
@@ -76,50 +95,36 @@ def with_company_cards(markets: Management, random: Random) -> Management:
     return Management.model_validate(fields | {"cards": cards})
 
 
-def _any_markets(random: Random, turns: int, rivals: bool) -> Management:
-    trades = list(_trades(random))
-    leader, *others = sorted(trades, key=lambda trade: -trade.lot * trade.margin)
-    event = random.choice(EVENTS)
-    if event == "price war" and not rivals:
-        event = "slump"
-    affected = random.choice(others) if event == "boom" else leader
-    start = round(turns * random.uniform(*EVENT_START))
-    changes = {
-        "boom": round(random.randint(*BOOM_LOT_MARGIN) / affected.lot) - affected.margin,
-        "slump": -round(affected.margin * SLUMP_LOSS),
+def _has_clear_leader(instance: Management) -> bool:
+    """Whether the product that looks best on the board is also clearly the best one to trade."""
+    offered = product_margins(instance)
+    leader = max(offered, key=offered.__getitem__)
+    return _leads(leader, offered) and _leads(leader, _margins_when_best(instance))
+
+
+def _leads(leader: str, margins: Mapping[str, int]) -> bool:
+    return all(margins[leader] >= CLEAR_LEAD * margins[other] for other in PRODUCTS if other != leader)
+
+
+def _margins_when_best(instance: Management) -> dict[str, int]:
+    """A good player researches, and switches products. So each turn counts only for its best market."""
+    totals = dict.fromkeys(PRODUCTS, 0)
+    by_turn = list(zip(*market_margins(instance, COMPANY["research"]["max"]), strict=True))
+    for margins in by_turn[OPENING_TURNS:]:
+        totals[instance.markets[margins.index(max(margins))].product] += max(margins)
+    return totals
+
+
+def _instance(random: Random, turns: int, trades: list[Trade], cards: list[Json]) -> Management:
+    dealt = {
+        "turns": turns,
+        "full_time": COMPANY["full_time"] | {"settlement": random.choice(SETTLEMENTS)},
+        "research": COMPANY["research"] | {"edge": random.choice(RESEARCH_EDGES)},
+        "products": [{"name": trade.product, "cost": trade.cost, "supply": trade.lot} for trade in trades],
+        "markets": [market for trade in trades for market in trade.markets],
+        "cards": cards,
     }
-    cards: list[Json] = []
-    for turn in range(2, turns + 1):
-        for trade in trades:
-            today = event if trade is affected and turn >= start else None
-            change = changes.get(today or "", 0)
-            if change:
-                cards.append({"turn": turn, "kind": "price", "product": trade.product, "change": change})
-            if rivals:
-                cards += _rival_cards(random, turn, trade, change, price_war=today == "price war")
-    return Management.model_validate(
-        {
-            "game": "management",
-            "turns": turns,
-            "funds": 300,
-            "part_time": {"cost": 10, "settlement": 0, "power": 1, "max": 6, "per_turn": 3},
-            "full_time": {
-                "cost": 5,
-                "settlement": random.choice(SETTLEMENTS),
-                "power": 2,
-                "max": 9,
-                "per_turn": 9,
-            },
-            "products": [
-                {"name": trade.product, "cost": trade.cost, "supply": trade.lot} for trade in trades
-            ],
-            "markets": [market for trade in trades for market in trade.markets],
-            "storage": 24,
-            "research": {"cost": 20, "max": 3, "edge": 2},
-            "flyers": {"cost": 15, "max": 2, "edge": 2},
-            "cards": cards,
-        }
-    )
+    return Management.model_validate(COMPANY | dealt)
 
 
 def _trades(random: Random) -> Iterator[Trade]:
@@ -130,6 +135,24 @@ def _trades(random: Random) -> Iterator[Trade]:
         lot = random.randint(*lot_range)
         cost, margin = (round(random.randint(*of_lot) / lot) for of_lot in (LOT_COST, margin_range))
         yield Trade(product, lot, cost, margin, chance)
+
+
+def _cards(
+    random: Random, turns: int, trades: list[Trade], event: Event | None, event_turn: int, rivals: bool
+) -> Iterator[Json]:
+    strongest, *weaker = sorted(trades, key=lambda trade: -trade.lot * trade.margin)
+    affected, event_change = strongest, -strongest.margin if event == "dry market" else 0
+    if event == "boom":
+        affected = random.choice(weaker)
+        event_change = round(random.randint(*BOOM_LOT_MARGIN) / affected.lot) - affected.margin
+    for turn in range(2, turns + 1):
+        for trade in trades:
+            in_event = trade is affected and turn >= event_turn
+            change = event_change if in_event else 0
+            if change:
+                yield {"turn": turn, "kind": "price", "product": trade.product, "change": change}
+            if rivals and trade.margin + change > 0:  # rivals leave a product that has dried up
+                yield from _rival_cards(random, turn, trade, change, in_event and event == "price war")
 
 
 def _rival_cards(random: Random, turn: int, trade: Trade, change: int, price_war: bool) -> Iterator[Json]:
