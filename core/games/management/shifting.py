@@ -47,6 +47,8 @@ PRICE_WAR_UNDERCUT = (0.7, 0.9)
 
 # The best product's markets offer this many times the next one's margin, so that a player can see it.
 CLEAR_LEAD = 1.3
+# In a game of very few turns a clear lead may be impossible, so the drawing has to stop.
+MAX_DRAWS = 100
 OPENING_TURNS = 3  # spent on hiring, research and the first purchase
 
 
@@ -78,14 +80,15 @@ def deal_markets(random: Random, turns: int, rivals: bool) -> Management:
     """A deal with only its price and rival cards. Its numbers are drawn until one product clearly leads."""
     event = random.choice([event for event in EVENTS if rivals or event != "price war"])
     starts = random.choice(EVENT_STARTS)
-    while True:
+    for _draw in range(MAX_DRAWS):
         trades = list(_trades(random))
         event_turn = round(turns * random.uniform(*starts))
         instance = _instance(
             random, turns, trades, list(_cards(random, turns, trades, event, event_turn, rivals))
         )
         if _has_clear_leader(instance):
-            return instance
+            break
+    return instance
 
 
 def with_company_cards(markets: Management, random: Random) -> Management:
