@@ -7,11 +7,11 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import TypeAdapter
 
+from core.contract.causes import Cause, Hindsight, InstanceT
 from core.contract.errors import InvalidInput
-from core.contract.schema import Instance, quoted, validate
+from core.contract.schema import quoted, validate
 from core.i18n import _
 
-InstanceT = TypeVar("InstanceT", bound=Instance)
 StepT = TypeVar("StepT")
 
 # Steps are plain JSON values, so a plan is saved, shared and printed as it is.
@@ -69,6 +69,13 @@ class Game(ABC, Generic[InstanceT, StepT]):
     @abstractmethod
     def explain(self, instance: InstanceT, before: Sequence[StepT], step: StepT, better: StepT) -> str:
         """Why `better` beats `step` after those steps, in the game's own terms and without the cost."""
+
+    def causes(self, hindsight: Hindsight[InstanceT]) -> list[Cause]:
+        """Every cause that the game knows, with amounts that add up to the best score less the plan's.
+
+        A plan that has no score yet is measured by the best way to complete it.
+        """
+        return []
 
     def steps_for(self, instance: InstanceT, plan: Sequence[StepT], wish: Any) -> list[StepT]:
         """The steps that a tap on the board stands for, such as buying the most that is legal."""

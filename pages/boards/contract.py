@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic
 from markupsafe import Markup
 from pydantic import Field
 
+from core.contract.causes import Cause
 from core.contract.game import InstanceT, Plan
 from core.i18n import N_
 from pages.web.visit import TabState, Visit
@@ -64,6 +65,10 @@ class Board(ABC, Generic[InstanceT]):
     @abstractmethod
     def guide(self, instance: InstanceT, plan: Plan) -> str:
         """What to try next in the game's first puzzle."""
+
+    def evidence(self, instance: InstanceT, plan: Plan, best: Plan, causes: Sequence[Cause]) -> Markup:
+        """A picture of why the plan fell short, where the game has one."""
+        return Markup()
 
     def extras(self, visit: Visit) -> Markup:
         """Whatever else the game offers, below the board."""
