@@ -73,7 +73,9 @@ async def _answer(pages: Mapping[str, Page], message: Message, client_address: s
 
     refusals, visit, drawn = await asyncio.wrap_future(_threads.submit(copy_context().run, work))
     if visit.awaited:
-        await asyncio.wait([asyncio.wrap_future(visit.awaited.future)], timeout=PATIENCE_SECONDS)
+        job = asyncio.wrap_future(visit.awaited.future)
+        job.add_done_callback(asyncio.Future.exception)  # the view reports a fault, so asyncio need not
+        await asyncio.wait([job], timeout=PATIENCE_SECONDS)
         visit, drawn = await asyncio.wrap_future(
             _threads.submit(copy_context().run, draw, pages, message, caller)
         )
