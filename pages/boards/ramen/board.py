@@ -8,7 +8,7 @@ from core.contract.game import Plan
 from core.games.ramen.changes import changes
 from core.games.ramen.game import GAME
 from core.games.ramen.instance import Ramen
-from core.games.ramen.rules import place, survey
+from core.games.ramen.rules import Placed, place, survey
 from core.i18n import N_, _
 from pages.boards.contract import Board, Scene
 from pages.web.templates import render
@@ -35,7 +35,7 @@ class RamenBoard(Board[Ramen]):
 
     def play(self, scene: Scene[Ramen]) -> Markup:
         layout = survey(scene.instance, scene.plan)
-        faults = list(dict.fromkeys(placed.fault.reason for placed in layout if placed.fault))
+        faults = _reasons(layout)
         return render(
             "boards/ramen/play.html",
             instance=scene.instance,
@@ -85,6 +85,16 @@ class RamenBoard(Board[Ramen]):
                 "The dots are the customers' path to the street. Now fit another shop without blocking it."
             )
         return _("Can you do better? When you are done, press Optimize to see the best layout over yours.")
+
+
+def _reasons(layout: Sequence[Placed]) -> list[str]:
+    """Every fault, the latest first. Two shops that overlap mark the same cells, and are one fault."""
+    faults = {
+        fault.reason if placed.door in fault.cells else tuple(fault.cells): fault.reason
+        for placed in layout
+        if (fault := placed.fault)
+    }
+    return list(reversed(faults.values()))
 
 
 BOARD = RamenBoard()

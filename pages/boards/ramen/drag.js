@@ -1,6 +1,8 @@
 // Dragging, snapping and turning shops, by pointer or keyboard. Whether a layout is legal is for Python to say.
 const CELL = 40;
 const DRAG_PIXELS = 6;
+const HOLD_MS = 250; // a finger that rests this long on a shop in the tray may drag it in any direction
+const SWIPE_SLOPE = 3; // otherwise a steeper move than this is a swipe
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export default (board, act) => new Hall(board, act);
@@ -13,11 +15,12 @@ class Hall {
 
   constructor(board, act) {
     Object.assign(this, { board, act });
-    const on = (type, handler) => board.addEventListener(type, (event) => handler.call(this, event));
+    const on = (type, handler) => board.addEventListener(type, (event) => handler.call(this, event), { passive: false });
     on("pointerdown", this.pressed);
     on("pointermove", this.dragged);
     on("pointerup", this.released);
-    on("pointercancel", this.letGo);
+    on("pointercancel", this.cancelled);
+    on("touchmove", this.touched);
     on("keydown", this.typed);
     on("focusout", (event) => !this.press && this.held && event.target === this.shop(this.chosen) && this.letGo());
     on("click", (event) => {
@@ -70,13 +73,14 @@ class Hall {
     if (event.button || !event.isPrimary) return;
     const target = event.target.closest("[data-shop]");
     if (!target && !event.target.closest(".lot")) return;
-    this.press = { x: event.clientX, y: event.clientY, onShop: Boolean(target), grip: [0, 0] };
+    this.press = { x: event.clientX, y: event.clientY, time: event.timeStamp, onShop: Boolean(target), grip: [0, 0] };
+    Object.assign(this.press, { inTray: !this.lot.contains(event.target), before: { chosen: this.chosen, turn: this.turn } });
     if (!target) return;
     const index = Number(target.dataset.shop);
     this.press.again = index === this.chosen;
     this.choose(index);
     const spot = this.spot(index);
-    if (spot && this.lot.contains(target)) {
+    if (spot && !this.press.inTray) {
       const [cell, [width, height]] = [this.cellAt(event), this.size(index, spot.turn)];
       this.press.grip = [cell.x - spot.x - width / 2, cell.y - spot.y - height / 2];
     }
@@ -84,9 +88,29 @@ class Hall {
     this.draw();
   }
 
+  hasMoved({ clientX, clientY }) {
+    return Math.hypot(clientX - this.press.x, clientY - this.press.y) >= DRAG_PIXELS;
+  }
+
+  // The browser scrolls unless the first move of a finger is claimed as a drag.
+  touched(event) {
+    const [press, [finger]] = [this.press, event.touches];
+    if (!press?.onShop) return;
+    const isSteep = Math.abs(finger.clientY - press.y) > SWIPE_SLOPE * Math.abs(finger.clientX - press.x);
+    press.isDrag ||= !press.inTray || !isSteep || event.timeStamp - press.time > HOLD_MS;
+    if (press.isDrag) event.preventDefault();
+    else if (this.hasMoved(finger)) this.cancelled();
+  }
+
+  // A swipe leaves everything as it was, even the choice of shop.
+  cancelled() {
+    Object.assign(this, this.press?.before);
+    this.letGo();
+  }
+
   dragged(event) {
     if (!this.press?.onShop || !event.isPrimary) return;
-    if (!this.held && Math.hypot(event.clientX - this.press.x, event.clientY - this.press.y) < DRAG_PIXELS) return;
+    if (!this.held && !this.hasMoved(event)) return;
     this.held = this.under(event, (this.held ?? this.spot(this.chosen) ?? this).turn, this.press.grip);
     this.carry(this.held.x === null ? event : null);
     this.draw();
@@ -95,6 +119,7 @@ class Hall {
   released(event) {
     const press = this.press;
     if (!press || !event.isPrimary) return;
+    if (!this.held && this.hasMoved(event)) return this.cancelled();
     this.press = null;
     if (this.held) this.drop();
     else if (press.again) this.rotate();
