@@ -6,6 +6,7 @@ from core.classroom import tables
 from core.classroom.fair_play import check_solo_solving
 from core.i18n import _
 from core.play import attempts
+from core.puzzles.puzzle import Puzzle
 from pages.review.comparison import Subject, optimize
 from pages.room import table
 from pages.web.templates import render
@@ -21,7 +22,12 @@ def view(visit: Visit) -> Markup:
         visit.query["table"], game = saved.id, tables.game_at(saved)
         if visit.query.get("show") == "best" and game.finished:
             check_solo_solving(visit.device)
-            subject = Subject(tables.instance_at(saved, 0), game.plan(0), [_(table.BEST_REPLY)])
+            subject = Subject(
+                Puzzle(tables.instance_at(saved, 0)),
+                game.plan(0),
+                [_(table.BEST_REPLY)],
+                known=game.deal.companies[0],
+            )
             body = optimize(visit, subject, near=subject.plan)
         else:
             body = table.chair(visit, saved, visit.device, {visit.device: _("You")})

@@ -1,21 +1,27 @@
-"""A round's optimum, and the decisions that cost the class most."""
+"""A round's optimum, and the causes and decisions that cost the class most."""
 
 import time
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import select, update
 
 from core.classroom.results import Work, work_in
+from core.contract.causes import Cause
 from core.contract.schema import Instance
 from core.games import game_of
+from core.solving.causes import diagnose
 from core.solving.queue import QUEUE, Job, Report
 from core.solving.review import StepReview, review
 from core.solving.solve import Result, solve
 from core.store.database import reading, writing
 from core.store.records import Round, Seat
+
+T = TypeVar("T")
+_AMOUNT = attrgetter("amount")
 
 CLAIM_SECONDS = 60  # after this, the server that took on a round's optimum is presumed gone
 REVIEW_SECONDS = 60  # for a whole class
@@ -30,6 +36,15 @@ class Decision(NamedTuple):
     exact: bool
     players: int
     worst: tuple[Work, StepReview] | None  # none for stopping
+
+
+class SharedCause(NamedTuple):
+    """One cause, across the class."""
+
+    amount: int
+    proven: bool
+    led: int  # the number of players whose leading cause it is
+    largest: Cause  # of any one player
 
 
 def solve_waiting_rounds() -> None:
@@ -80,19 +95,50 @@ def _solve_and_save(round_: Round, report: Report) -> None:
             session.execute(update(Round).filter_by(id=round_.id).values(optimum=found))
 
 
+def class_causes(round_: Round, works: Sequence[Work]) -> Job[list[SharedCause]]:
+    """The costliest first."""
+
+    def add_up(report: Report) -> list[SharedCause]:
+        shared, diagnoses = optimum(round_, None, works), []
+        for work in works:
+            if work.plan and (best := shared or optimum(round_, work, works)):
+                seconds = _seconds_each(works)
+                diagnoses.append(
+                    diagnose(work.instance, work.plan, best, seconds, work.known, lambda so_far: report(None))
+                )
+        by_name = defaultdict(list)
+        for cause in (cause for diagnosis in diagnoses for cause in diagnosis.causes if cause.amount):
+            by_name[cause.name].append(cause)
+        led = Counter(diagnosis.leading.name for diagnosis in diagnoses if diagnosis.leading)
+        proven = all(diagnosis.proven for diagnosis in diagnoses)
+        totals = [
+            SharedCause(sum(map(_AMOUNT, causes)), proven, led[name], max(causes, key=_AMOUNT))
+            for name, causes in by_name.items()
+        ]
+        return sorted(totals, key=_AMOUNT, reverse=True)
+
+    return _class_job("causes", round_, works, add_up)
+
+
 def costliest_decisions(round_: Round, works: Sequence[Work], best: Result | None) -> Job[list[Decision]]:
     """Its progress is the share done."""
-    key = f"debrief {round_.id} {sorted(work.seat.id for work in works)}"
-    return QUEUE.find(round_.id, key) or QUEUE.submit(
-        round_.id, key, lambda report: _review_all(works, best, report), patient=True
-    )
+    return _class_job("decisions", round_, works, lambda report: _review_all(works, best, report))
+
+
+def _class_job(name: str, round_: Round, works: Sequence[Work], work: Callable[[Report], T]) -> Job[T]:
+    key = f"{name} {round_.id} {sorted(work.seat.id for work in works)}"
+    return QUEUE.find(round_.id, key) or QUEUE.submit(round_.id, key, work, patient=True)
+
+
+def _seconds_each(works: Sequence[Work]) -> float:
+    return min(MAX_SECONDS_EACH, REVIEW_SECONDS / len(works))
 
 
 def _review_all(works: Sequence[Work], best: Result | None, report: Report) -> list[Decision]:
     losses: dict[Hashable, list[tuple[Work, StepReview]]] = defaultdict(list)
     stops, all_proven = [], True
     for done, work in enumerate(works):
-        seconds = min(MAX_SECONDS_EACH, REVIEW_SECONDS / len(works))
+        seconds = _seconds_each(works)
         graded = review(work.instance, work.plan, seconds, best, lambda _share: report(done / len(works)))  # noqa: B023
         all_proven &= graded.proven
         if graded.stopping_loss and graded.stopping_loss.low:

@@ -29,6 +29,7 @@ class Work(NamedTuple):
     plan: Plan
     bot_turns: Sequence[int] = ()  # at a table, those that a bot played for them
     counts: bool = True  # false if a bot played most of it
+    known: Instance | None = None  # at a table, their game before anyone had bid
 
     @property
     def score(self) -> int | None:
@@ -77,6 +78,7 @@ def work_in(round_: Round, seats: Sequence[Seat]) -> list[Work]:
                 tables.game_at(saved).plan(chair),
                 saved.bot_turns.get(str(chair), ()),
                 tables.played_enough(saved, chair),
+                tables.without_bids(tables.instance_played(saved, chair)),
             )
             for saved in tables.tables_of(round_)
             for chair, player in enumerate(saved.chairs)

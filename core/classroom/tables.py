@@ -97,6 +97,12 @@ def instance_played(saved: SavedTable, chair: int) -> Management:
     )
 
 
+def without_bids(instance: Management) -> Management:
+    return instance.model_copy(
+        update={"cards": tuple(card for card in instance.cards if card.kind != "rival")}
+    )
+
+
 def played_enough(saved: SavedTable, chair: int) -> bool:
     """A score is a player's own only if they chose at least half of its steps."""
     bot_turns = saved.bot_turns.get(str(chair), ())

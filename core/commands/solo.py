@@ -9,6 +9,7 @@ from core.contract.schema import Whole
 from core.games import game_of
 from core.i18n import _
 from core.play import assistance, attempts, moves
+from core.play.practice import Practice
 from core.puzzles.files import read_plan
 from core.puzzles.source import Source, Upload
 from core.store.records import Attempt, SavedTable
@@ -17,13 +18,16 @@ from core.store.records import Attempt, SavedTable
 class StartAttempt(Source, Command):
     kind: Literal["start-attempt"] = "start-attempt"
     attempt: Id
+    practice: Practice | None = None
 
     def prepare(self) -> None:
         _dealt = self.puzzle
 
     def apply(self, transaction: Transaction) -> None:
         if transaction.session.get(Attempt, self.attempt) is None:
-            transaction.session.add(attempts.unsaved(transaction.device, self.attempt, self))
+            attempt = attempts.unsaved(transaction.device, self.attempt, self)
+            attempt.practice = self.practice.model_dump() if self.practice else None
+            transaction.session.add(attempt)
 
 
 class AttemptCommand(Command):

@@ -3,13 +3,15 @@
 import json
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from core.contract.game import Plan
 from core.contract.schema import Instance
 from core.games import game_of
 from core.hosting.limits import SOLVES, Caller
+from core.play.practice import Suggestion, suggest
 from core.puzzles.puzzle import Puzzle, digest
+from core.solving.causes import Diagnosis, diagnose
 from core.solving.queue import QUEUE, Job, Report
 from core.solving.review import Review, review
 from core.solving.solve import Budget, Result, solve
@@ -17,6 +19,7 @@ from core.solving.solve import Budget, Result, solve
 T = TypeVar("T")
 
 TIE_BREAK_BUDGET = Budget(seconds=0.2)
+LESSON_SECONDS = 3  # the player is waiting, and an estimate is enough to learn from
 
 
 def job_for(caller: Caller, request: object, work: Callable[[Report], T], size: int = 1) -> Job[T]:
@@ -69,6 +72,22 @@ def par_and_reachable(caller: Caller, instance: Instance, plan: Plan) -> Job[tup
         return solve(instance, beat=reachable, watch=lambda so_far: report(None)), reachable
 
     return job_for(caller, ("par", instance, plan), work)
+
+
+class Lesson(NamedTuple):
+    diagnosis: Diagnosis
+    next_puzzle: Suggestion
+
+
+def lesson(
+    caller: Caller, puzzle: Puzzle, plan: Plan, best: Result, known: Instance | None = None
+) -> Job[Lesson]:
+    def work(report: Report) -> Lesson:
+        diagnosis = diagnose(puzzle.instance, plan, best, LESSON_SECONDS, known, lambda so_far: report(None))
+        return Lesson(diagnosis, suggest(puzzle.instance, puzzle.origin.get("preset"), diagnosis.leading))
+
+    request = "lesson", puzzle.instance, puzzle.origin, plan, best.plan, best.bound, known
+    return job_for(caller, request, work)
 
 
 def graded(caller: Caller, instance: Instance, plan: Plan, best: Result) -> Job[Review]:

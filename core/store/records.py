@@ -76,6 +76,7 @@ class Attempt(HoldsPuzzle, Record):
     saw_best: Mapped[bool]
     par: Mapped[int | None]  # once proven
     plan_to_beat: Mapped[list[Any] | None]
+    practice: Mapped[dict[str, Any] | None]  # the lesson that it was dealt for; see core.play.practice
     plan_to_beat_assisted: Mapped[bool | None]
     updated: Mapped[float] = mapped_column(default=time.time)
     deleted: Mapped[float | None]  # when; it can be brought back until it is purged

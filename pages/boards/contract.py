@@ -66,6 +66,10 @@ class Board(ABC, Generic[InstanceT]):
     def guide(self, instance: InstanceT, plan: Plan) -> str:
         """What to try next in the game's first puzzle."""
 
+    def turn_by_turn(self, instance: InstanceT, plans: Mapping[str, Plan]) -> Markup:
+        """The same plans in detail, in a game of turns."""
+        return Markup()
+
     def evidence(self, instance: InstanceT, plan: Plan, best: Plan, causes: Sequence[Cause]) -> Markup:
         """A picture of why the plan fell short, where the game has one."""
         return Markup()

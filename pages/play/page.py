@@ -9,6 +9,7 @@ from core.games import game_named
 from core.i18n import _
 from core.play import assistance
 from core.play.face_down import has_secrets, title_of
+from core.play.practice import Practice
 from core.puzzles.puzzle import MAX_SEED
 from core.store.records import Attempt
 from pages.boards import BOARDS
@@ -82,7 +83,12 @@ def _best(visit: Visit, attempt: Attempt) -> Markup:
         if attempt.last_legal is not None
         else None,
     ]
-    subject = Subject(attempt.instance, attempt.legal_plan, [remark for remark in remarks if remark])
+    subject = Subject(
+        attempt.puzzle,
+        attempt.legal_plan,
+        [remark for remark in remarks if remark],
+        practice=Practice(**attempt.practice) if attempt.practice else None,
+    )
     return optimize(visit, subject, near=attempt.plan, attempt_id=attempt.id)
 
 

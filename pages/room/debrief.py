@@ -11,6 +11,7 @@ from core.classroom.results import Work, work_in
 from core.games import game_of
 from core.i18n import _
 from core.play import solver_jobs
+from core.puzzles.puzzle import Puzzle
 from core.solving.review import reason
 from core.solving.solve import Result
 from core.store.records import Round, Seat
@@ -89,15 +90,22 @@ def _compare(visit: Visit, round_: Round, work: Work, works: Sequence[Work], is_
     if not is_own:
         remarks.append(_("Below, “You” is {player}.", player=work.seat.nickname))
     player = None if is_own else work.seat.nickname
-    return comparison(visit, Subject(work.instance, work.plan, remarks, player, work.bot_turns), best)
+    return comparison(
+        visit,
+        Subject(Puzzle(work.instance, round_.origin), work.plan, remarks, player, work.bot_turns, work.known),
+        best,
+    )
 
 
 def _class(visit: Visit, round_: Round, works: Sequence[Work], own: Work | None) -> Markup:
     best = class_review.optimum(round_, None, works)
-    decisions = visit.result_of(class_review.costliest_decisions(round_, works, best), is_urgent=False)
+    causes, decisions = visit.result_of(class_review.class_causes(round_, works), is_urgent=False), None
+    if causes is not None:
+        decisions = visit.result_of(class_review.costliest_decisions(round_, works, best), is_urgent=False)
     return render(
         "room/decisions.html",
         charts=_histogram(works, own, best) + _curves(round_, works, own, best),
+        causes=causes,
         decisions=decisions,
         reason=lambda work, step: reason(work.instance, work.plan, step),
     )

@@ -51,17 +51,17 @@ class GeodesBoard(Board[Geodes]):
         return render("boards/geodes/cover.html")
 
     def overlay(self, instance: Geodes, plans: Mapping[str, Plan]) -> Markup:
-        whole_plans = {
-            who: [GAME.step_at(plan, minute) or "wait" for minute in range(instance.minutes)]
-            for who, plan in plans.items()
-        }
-        states = {who: GAME.referee(instance, plan).states for who, plan in whole_plans.items()}
+        states = {who: GAME.referee(instance, _whole(instance, plan)).states for who, plan in plans.items()}
         series = {
             _(MINERALS[kind]): {who: [getattr(state.stock, kind) for state in states[who]] for who in plans}
             for kind in reversed(KINDS)
         }
-        cells = {who: [_cell(instance, step) for step in plan] for who, plan in whole_plans.items()}
-        return charts.curves(series, _("Minute")) + timeline(cells)
+        return charts.curves(series, _("Minute"))
+
+    def turn_by_turn(self, instance: Geodes, plans: Mapping[str, Plan]) -> Markup:
+        return timeline(
+            {who: [_cell(instance, step) for step in _whole(instance, plan)] for who, plan in plans.items()}
+        )
 
     def curve(self, instance: Geodes, plan: Plan) -> Sequence[float]:
         return [rules.sure_geodes(instance, state) for state in GAME.referee(instance, plan).states]
@@ -95,6 +95,10 @@ class GeodesBoard(Board[Geodes]):
             icons=ICONS,
             **values,
         )
+
+
+def _whole(instance: Geodes, plan: Plan) -> list[Step]:
+    return [GAME.step_at(plan, minute) or "wait" for minute in range(instance.minutes)]
 
 
 def _cell(instance: Geodes, step: Step) -> Cell:

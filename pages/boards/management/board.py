@@ -65,6 +65,9 @@ class ManagementBoard(Board[Management]):
     def overlay(self, instance: Management, plans: Mapping[str, Plan]) -> Markup:
         return overlay.drawn(instance, plans)
 
+    def turn_by_turn(self, instance: Management, plans: Mapping[str, Plan]) -> Markup:
+        return overlay.turn_by_turn(instance, plans)
+
     def curve(self, instance: Management, plan: Plan) -> Sequence[float]:
         return [net_worth(instance, state) for state in GAME.referee(instance, plan).states]
 

@@ -35,7 +35,14 @@ def drawn(instance: Management, plans: Mapping[str, Plan]) -> Markup:
     series = {
         title: {who: list(map(measure, states[who])) for who in plans} for title, measure in measures.items()
     }
-    cells = {who: [turn_cell(instance, turn) for turn in played] for who, played in turns.items()}
+    return charts.curves(series, _("Turn"))
+
+
+def turn_by_turn(instance: Management, plans: Mapping[str, Plan]) -> Markup:
+    cells = {
+        who: [turn_cell(instance, turn) for turn in rules.played_out(instance, plan)]
+        for who, plan in plans.items()
+    }
     books = {who: accounts(instance, plan) for who, plan in plans.items()}
     html = render(
         "boards/management/accounts.html",
@@ -44,7 +51,7 @@ def drawn(instance: Management, plans: Mapping[str, Plan]) -> Markup:
         names=charts.NAMES,
         titles=FIXED_COST_TITLES,
     )
-    return charts.curves(series, _("Turn")) + timeline(cells) + html
+    return timeline(cells) + html
 
 
 def turn_cell(instance: Management, turn: Turn) -> Cell:

@@ -1,0 +1,67 @@
+"""Practising a lesson: another puzzle where it matters, and afterwards whether its cause has shrunk."""
+
+import secrets
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from core.compiled import clock
+from core.contract.causes import Cause
+from core.contract.game import Plan
+from core.contract.schema import Instance, Model, Whole
+from core.games import game_of
+from core.puzzles.source import NEW_SEEDS
+
+MAX_DEALS = 40
+SECONDS_TO_DEAL = 0.2
+
+
+class Practice(Model):
+    """The cause that cost most last time. Its cost is a share, because puzzles differ in size."""
+
+    cause: Annotated[str, Field(max_length=40)]
+    percent: Annotated[Whole, Field(ge=0, le=10**12)]
+
+
+class Suggestion(NamedTuple):
+    preset: str
+    seed: int
+
+
+class Scale(NamedTuple):
+    """What a puzzle has to gain: from doing nothing to par. If doing nothing has no score, a point a step."""
+
+    distance: int
+
+    @classmethod
+    def of(cls, instance: Instance, best_plan: Plan, par: int) -> "Scale":
+        idle = game_of(instance).idle_score(instance)
+        return cls(len(best_plan) if idle is None else par - idle)
+
+    def percent_lost(self, amount: int) -> int:
+        """Rounded up, so that only no loss is 0."""
+        return -(-100 * amount // max(1, self.distance))
+
+    def share_of_par(self, gap: int) -> int:
+        return max(0, 100 - self.percent_lost(gap))
+
+
+def suggest(instance: Instance, preset: str | None, cause: Cause | None) -> Suggestion:
+    """A new deal in which the cause matters, if one turns up in a moment."""
+    game = game_of(instance)
+    name = _dealable_like(instance, preset)
+    deadline = clock.now() + SECONDS_TO_DEAL
+    for _deal in range(MAX_DEALS):
+        seed = secrets.randbelow(NEW_SEEDS)
+        if cause is None or cause.matters_in(game.new(name, seed)) or clock.now() > deadline:
+            break
+    return Suggestion(name, seed)
+
+
+def _dealable_like(instance: Instance, preset: str | None) -> str:
+    game = game_of(instance)
+    if preset not in game.presets:
+        return game.default_preset
+    difficulty = game.presets[preset].difficulty
+    dealable = [name for name, other in game.presets.items() if other.deal]
+    return min(dealable, key=lambda name: (name != preset, abs(game.presets[name].difficulty - difficulty)))
