@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from core.contract.causes import Cause, Hindsight
 from core.contract.game import Game, Outcome
 from core.games.management import offers, reasons, rules
+from core.games.management.causes import causes
 from core.games.management.describe import describe
 from core.games.management.instance import STEP_TYPE, WAIT, Management, Step
 from core.games.management.presets import PRESETS
@@ -35,6 +37,9 @@ class ManagementGame(Game[Management, Step]):
 
     def explain(self, instance: Management, before: Sequence[Step], step: Step, better: Step) -> str:
         return reasons.reason(instance, rules.state_after(instance, before), step, better)
+
+    def causes(self, hindsight: Hindsight[Management]) -> list[Cause]:
+        return causes(hindsight)
 
     def steps_for(self, instance: Management, plan: Sequence[Step], wish: Any) -> list[Step]:
         return [offers.preview(instance, rules.state_after(instance, plan), wish).step]
