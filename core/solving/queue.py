@@ -42,6 +42,7 @@ class Job(Generic[T]):
     seconds: float = 0.0
     patient: bool = False  # serves a whole class, so it is never cut short to make room
     cut_short: bool = False
+    is_run_once: bool = False  # what it found before it was stopped is its result for good
 
 
 class Queue:
@@ -85,7 +86,7 @@ class Queue:
     def forget_stopped(self, owner: str) -> None:
         with self._changed:
             for job in self._by_key.values():
-                if job.cut_short or owner not in job.owners:
+                if (job.cut_short or owner not in job.owners) and not job.is_run_once:
                     job.askers.discard(owner)
 
     def leave(self, owner: str, job: Job[Any]) -> None:

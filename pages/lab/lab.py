@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated, Any, Literal, TypeVar
-from weakref import WeakValueDictionary
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
@@ -20,9 +19,6 @@ from pages.web.visit import TabState, Visit
 
 T = TypeVar("T")
 Seed = Annotated[int, Field(ge=0, le=MAX_SEED)]
-
-# Any request for help makes the queue start stopped jobs again. The lab's must keep what they had found.
-_jobs: WeakValueDictionary[str, Job[Any]] = WeakValueDictionary()
 
 
 class Choices(TabState, extra="allow"):
@@ -58,7 +54,7 @@ class Lab:
         check_solo_solving(self.visit.device, self.attempt.instance)
         if not assistance.may_see_lab_run(self.attempt):
             return None
-        key = repr((self.attempt.id, self.visit.remembered["puzzle"], request))
-        if (job := _jobs.get(key)) is None or not job.cut_short:
-            job = _jobs[key] = solver_jobs.job_for(self.visit.caller, key, work, size)
+        request = repr((self.attempt.id, self.visit.remembered["puzzle"], request))
+        job = solver_jobs.job_for(self.visit.caller, request, work, size)
+        job.is_run_once = True
         return job
