@@ -1,19 +1,41 @@
 """The company board."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from markupsafe import Markup
 
 from core.contract.game import Plan
 from core.games.management import rules
-from core.games.management.accounts import net_worth
+from core.games.management.accounts import FIXED_COST_TITLES, accounts, net_worth
+from core.games.management.describe import describe, recruits
 from core.games.management.game import GAME
 from core.games.management.instance import Management
-from core.i18n import N_, _
+from core.games.management.news import news
+from core.games.management.outlook import sold_by_rivals
+from core.i18n import N_, _, language
 from pages.boards.contract import Board, Scene
-from pages.boards.management import overlay
-from pages.boards.management.turn import company, turn_on_offer
+from pages.boards.management import outlook, overlay
+from pages.boards.management.company import company, people
+from pages.boards.management.events import events
+from pages.boards.management.ledger import ledger_rows
+from pages.boards.management.parts import gain, several
+from pages.boards.management.turn import turn_on_offer, worth
 from pages.web.templates import render
+
+TEMPLATE_HELPERS = {
+    "describe": describe,
+    "events": events,
+    "fixed_cost_titles": FIXED_COST_TITLES,
+    "gain": gain,
+    "hired": rules.hired,
+    "people": people,
+    "power": rules.power,
+    "recruits": recruits,
+    "several": several,
+    "sold_by_rivals": sold_by_rivals,
+    "worth": worth,
+}
 
 
 class ManagementBoard(Board[Management]):
@@ -34,7 +56,13 @@ class ManagementBoard(Board[Management]):
             "Research chips and flyers make your ask count as lower, and you are still paid all of it. Chips stay; flyers last for one sale."
         ),
         N_(
-            "Cards take effect before your step. They can close the company, charge a fee, spoil stock or move a price. Tap a turn in the calendar to see it."
+            "Cards take effect before your step. They can close the company, charge a fee, spoil stock or move a price. Tap a turn in the outlook to see it."
+        ),
+        N_(
+            "Each bar of the outlook is the margin of the best sale of one full purchase, with a full staff and the research that you have. The grey part is lost to rivals."
+        ),
+        N_(
+            "A margin is what a sale brings, less its flyers and what its units cost. A purchase shows the most that it could make by one sale in the next three turns."
         ),
         N_(
             "A tap plays the most that is legal, or the best-paying sale. The small button on each tile sets other amounts."
@@ -46,18 +74,22 @@ class ManagementBoard(Board[Management]):
     def play(self, scene: Scene[Management]) -> Markup:
         instance, turns = scene.instance, rules.ledger(scene.instance, scene.plan)
         state = turns[-1].after if turns else rules.start(instance)
+        has_outlook = instance.cards or instance.face_down or len(instance.markets) > 1
         return render(
             "boards/management/play.html",
             instance=instance,
             turns=turns,
-            describe=lambda step: GAME.describe(instance, step),
             company=company(instance, state, with_cards=True, at_table=scene.at_table),
             offer=turn_on_offer(scene, state),
+            outlook=outlook.drawn(instance, state, scene.panel.get("peek")) if has_outlook else None,
+            news=() if turns else _news(instance, language.get()),
+            books=accounts(instance, scene.plan) if state.turn == instance.turns else None,
+            ledger_rows=ledger_rows(instance, turns),
+            **TEMPLATE_HELPERS,
         )
 
     def picture(self, instance: Management, plan: Plan) -> Markup:
-        standing = company(instance, rules.state_after(instance, plan), with_cards=False)
-        return render("boards/management/company.html", instance=instance, company=standing)
+        return company(instance, rules.state_after(instance, plan), with_cards=False).drawn(instance)
 
     def cover(self) -> Markup:
         return render("boards/management/cover.html")
@@ -84,6 +116,12 @@ class ManagementBoard(Board[Management]):
         if not any(state.stock):
             return _("Now buy stock. A tap buys as much as your power and cash allow.")
         return _("Sell it for more than you paid. Stock left over at the end is worth nothing.")
+
+
+@lru_cache(maxsize=64)
+def _news(instance: Management, _language: str) -> list[str]:
+    """Cached, because a whole class waits on the first turn of the same deal."""
+    return news(instance)
 
 
 BOARD = ManagementBoard()

@@ -57,7 +57,7 @@ def turn_by_turn(instance: Management, plans: Mapping[str, Plan]) -> Markup:
 def turn_cell(instance: Management, turn: Turn) -> Cell:
     step, caption = turn.step, ""
     if step["do"] == "hire":
-        caption = "{}+{}".format(*rules.hired(step))
+        caption = str(sum(rules.hired(step)))
     elif step["do"] == "buy" or step["do"] == "sell":
         caption = f"{step['units']} {step['product'][:2]}"
     if step["do"] == "sell" and turn.sale:  # the same sale, whether or not its ask was stated

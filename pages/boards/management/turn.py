@@ -1,26 +1,17 @@
-"""The figures that the company board shows, worked out for its templates."""
+"""The steps on offer in the coming turn, worked out for the tiles."""
 
+from math import ceil
 from typing import Any, NamedTuple
 
-from markupsafe import Markup
-
 from core.contract.errors import InvalidInput
-from core.games.management import offers, rules
+from core.games.management import offers, outlook, rules
 from core.games.management.instance import Day, Demand, Management, Market
 from core.games.management.offers import Offer
-from core.games.management.rules import State
+from core.games.management.rules import State, Turn
 from pages.boards.contract import Scene
-from pages.boards.management import calendar
 
 AMOUNTS = ("part_time", "full_time", "units", "flyers", "ask")
-
-
-class Company(NamedTuple):
-    turn: int  # the one shown, from 1
-    state: State
-    power: int
-    settlement: int
-    score: int
+MOST_CUSTOMERS = 6  # in larger markets, each customer that is drawn stands for several units
 
 
 class Tile(NamedTuple):
@@ -30,6 +21,15 @@ class Tile(NamedTuple):
     one_tap: bool  # at a table, a sale first asks for its ask
     adjusted: Offer | None  # while its amounts are being set, what they would do
     typed: dict[str, Any]
+    just_played: bool
+
+
+class MarketTile(NamedTuple):
+    market: Market
+    demand: Demand
+    tile: Tile
+    customers: int  # to draw
+    rivals_customers: int  # those of them who would buy from a rival, if the player asked the full price
 
 
 class TurnOnOffer(NamedTuple):
@@ -38,63 +38,56 @@ class TurnOnOffer(NamedTuple):
     research: Tile
     wait: Tile
     buy: list[Tile]  # by product
-    sell: list[list[tuple[Market, Demand, Tile]]]  # by product, then by market
-    strip: list[Markup]
-    peek: int | None  # the index of the turn opened in the calendar
-    peeked_cards: tuple[calendar.Event, ...]
-
-
-def company(instance: Management, state: State, with_cards: bool, at_table: bool = False) -> Company:
-    """`with_cards` shows it as the player finds it on the coming turn. At a table, later fees may never come."""
-    playing = with_cards and state.turn < instance.turns
-    shown = rules.apply_cards(instance, state) if playing else state
-    staff = state.staff
-    return Company(
-        state.turn + playing,
-        shown,
-        rules.power(instance, staff),
-        rules.settlement(instance, staff),
-        state.cash - rules.settlement(instance, staff) if at_table else rules.score(instance, state),
-    )
+    sell: list[list[MarketTile]]  # by product, then by market
 
 
 def turn_on_offer(scene: Scene[Management], state: State) -> TurnOnOffer | None:
     instance, panel = scene.instance, scene.panel
     if state.turn == instance.turns:
         return None
+    day, last_step = instance.calendar[state.turn], scene.plan[-1] if scene.plan else {}
+    typed = {name: panel[name] for name in AMOUNTS if name in panel}
+    amounts = {name: value for name, value in typed.items() if value is not None}
+    largest = max(market.volume or 1 for market in instance.markets)
+    units_each = ceil(largest / MOST_CUSTOMERS)
 
     def tile(**wish: Any) -> Tile:
+        just_played = wish.items() <= last_step.items()
         hinted = scene.hint is not None and wish.items() <= scene.hint.items()
         wish = scene.hint if hinted else wish  # so that a tap plays the hint's own amounts
-        typed = {name: panel[name] for name in AMOUNTS if name in panel}
-        amounts = {name: value for name, value in typed.items() if value is not None}
         adjusted = _offer(instance, state, wish | amounts) if panel.get("adjust") == wish else None
-        return Tile(
-            wish,
-            offers.offer(instance, state, wish),
-            hinted,
-            wish["do"] != "sell" or not scene.at_table,
-            adjusted,
-            typed,
+        one_tap = wish["do"] != "sell" or not scene.at_table
+        return Tile(wish, offers.offer(instance, state, wish), hinted, one_tap, adjusted, typed, just_played)
+
+    def market_tile(market: Market, demand: Demand) -> MarketTile:
+        taken = outlook.sold_by_rivals(demand, demand.price - rules.edge(instance, state.chips, 0))
+        return MarketTile(
+            market,
+            demand,
+            tile(do="sell", product=market.product, region=market.region),
+            MOST_CUSTOMERS if demand.volume is None else ceil(demand.volume / units_each),
+            ceil(taken / units_each),
         )
 
-    sales = [
-        (market, demand, tile(do="sell", product=market.product, region=market.region))
-        for market, demand in zip(instance.markets, instance.calendar[state.turn].demand, strict=True)
-    ]
-    peek = panel.get("peek")
-    peek = peek if type(peek) is int and 0 <= peek < instance.turns else None
+    sales = list(map(market_tile, instance.markets, day.demand))
     return TurnOnOffer(
-        instance.calendar[state.turn],
+        day,
         tile(do="hire"),
         tile(do="research"),
         tile(do="wait"),
         [tile(do="buy", product=product.name) for product in instance.products],
-        [[sale for sale in sales if sale[0].product == product.name] for product in instance.products],
-        calendar.strip(instance, state.turn, peek) if instance.cards or instance.face_down else [],
-        peek,
-        () if peek is None else calendar.events(instance, instance.calendar[peek]),
+        [[sale for sale in sales if sale.market.product == product.name] for product in instance.products],
     )
+
+
+def worth(instance: Management, turn: Turn) -> int:
+    """The figure to judge a step by: a sale's margin, what a purchase could make, or else the whole cost."""
+    step = turn.step
+    if turn.sale:
+        return outlook.margin_of(instance, turn.sale)
+    if step["do"] == "buy":
+        return outlook.purchase_gain(instance, turn.after, step["product"], step["units"])
+    return -outlook.whole_cost(instance, rules.hired(step)) if step["do"] == "hire" else turn.money
 
 
 def _offer(instance: Management, state: State, wish: dict[str, Any]) -> Offer:
