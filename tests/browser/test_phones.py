@@ -197,7 +197,9 @@ def test_a_small_shop_stays_on_top_and_every_fault_is_named(visit):
 
 
 def test_both_layouts_name_their_shops(visit):
-    player = visit("ramen", SMALL_PHONE).drag_shop(1, 1.5, 2, True).press("Optimize").sees("Added")
-    expect(player.page.locator(".lot .you text")).to_have_text("Miso")
-    expect(player.page.locator(".lot .you text")).to_have_css("opacity", "1")
+    player = visit("ramen", SMALL_PHONE, reduced_motion="reduce")
+    player.drag_shop(1, 1.5, 2, True).press("Optimize").sees("Added")
+    player.page.locator(".compared figure").scroll_into_view_if_needed()
+    expect(player.page.locator(".lot .label.you text")).to_have_text("Miso")
+    expect(player.page.locator(".lot .label.you text")).to_have_css("opacity", "1")
     assert player.page.locator(".compared *").evaluate_all(SMALL_TEXT) == []

@@ -25,6 +25,7 @@ MAX_OFFSET = 2 * MAX_SIDE
 class Fault(NamedTuple):
     reason: str
     cells: list[Cell]  # those to mark
+    approach: Sequence[Cell] = ()  # for a door with no path, the path of the nearest cell that has one
 
 
 class Placed(NamedTuple):
@@ -143,17 +144,26 @@ class _Survey(NamedTuple):
         cell = self.grid.cell(*door)
         if cell & self.within[-1]:
             return None
+        approach = self.approach(cell)
         if cell & self.grid.blocked:
-            return Fault(_("The door of {shop} opens onto a blocked cell.", shop=shop), [door])
+            return Fault(_("The door of {shop} opens onto a blocked cell.", shop=shop), [door], approach)
         if (other := self.latest_on(cell, but=index)) is not None:
-            return Fault(_("{other} covers the door of {shop}.", shop=shop, other=self.name(other)), [door])
+            return Fault(
+                _("{other} covers the door of {shop}.", shop=shop, other=self.name(other)), [door], approach
+            )
         enclosed = self.grid.flood(cell, self.free)
         other = self.latest_on(self.grid.around(enclosed), but=index)
         if other is None or other < index:
             reason = _("The door of {shop} has no path to the street.", shop=shop)
         else:
             reason = _("{other} walls in the door of {shop}.", shop=shop, other=self.name(other))
-        return Fault(reason, self.grid.listed(enclosed))
+        return Fault(reason, self.grid.listed(enclosed), approach)
+
+    def approach(self, door: int) -> list[Cell]:
+        for near in self.grid.spread(door, self.grid.lot):
+            if reachable := near & self.within[-1]:
+                return list(self.way_out(self.grid.listed(reachable)[0]))
+        return []
 
     def way_out(self, door: Cell) -> Iterator[Cell]:
         here = self.grid.cell(*door)

@@ -11,6 +11,7 @@ from core.games.ramen.instance import Ramen
 from core.games.ramen.rules import Placed, place, survey
 from core.i18n import N_, _
 from pages.boards.contract import Board, Scene
+from pages.boards.ramen.customers import crowd
 from pages.web.templates import render
 
 
@@ -40,6 +41,7 @@ class RamenBoard(Board[Ramen]):
             "boards/ramen/play.html",
             instance=scene.instance,
             layout=layout,
+            crowd=crowd(scene.instance, layout),
             faults=faults,
             score=None if faults else GAME.referee(scene.instance, scene.plan).score,
             hint=scene.hint and place(scene.instance, scene.hint, 1),
@@ -68,7 +70,10 @@ class RamenBoard(Board[Ramen]):
     def overlay(self, instance: Ramen, plans: Mapping[str, Plan]) -> Markup:
         layouts = {who: survey(instance, plan) for who, plan in plans.items()}
         changed = changes(instance, plans["you"], plans["best"]) if len(plans) == 2 else None
-        return render("boards/ramen/overlay.html", instance=instance, layouts=layouts, changed=changed)
+        crowds = {who: crowd(instance, layout) for who, layout in layouts.items()}
+        return render(
+            "boards/ramen/overlay.html", instance=instance, layouts=layouts, crowds=crowds, changed=changed
+        )
 
     def curve(self, instance: Ramen, plan: Plan) -> Sequence[float]:
         return GAME.referee(instance, plan).states
