@@ -74,8 +74,10 @@ class Surface {
 
   // A script drags, or draws what HTML cannot. It is told of the moves that the HTML does not show yet.
   async runScript(element) {
-    const { default: start } = await import(`../${element.dataset.script}`);
-    if (!this.drawings.has(element)) this.drawings.set(element, start(element, (action) => this.act(action, element)));
+    if (!this.drawings.has(element)) {
+      const { default: start } = await import(`../${element.dataset.script}`);
+      this.drawings.set(element, start(element, (action) => this.act(action, element)));
+    }
     this.drawings.get(element)?.painted(this.exchange.waitingMoves());
   }
 
