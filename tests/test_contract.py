@@ -67,7 +67,7 @@ def test_losses_and_the_stopping_loss_add_up_to_the_gap(name, seed):
     for step in graded.steps:
         assert (step.grade == Grade.BEST) == (step.loss.exact == 0) == (step.better is None)
     for step in graded.costliest[:3]:
-        assert solve(instance, [*plan[: step.index], step.better]).score == step.reachable.exact
+        assert solve(instance, [*step.before(plan), step.better]).score == step.reachable.exact
         assert str(step.loss) in reason(instance, plan, step)
 
 

@@ -8,7 +8,8 @@ from core.contract.game import Plan
 from core.contract.schema import Instance
 from core.games import game_of
 from core.i18n import _
-from core.solving.solve import Result, starts_with
+from core.solving.closest import by_piece
+from core.solving.solve import Result
 
 
 class Advice(NamedTuple):
@@ -16,15 +17,25 @@ class Advice(NamedTuple):
     step: Any = None  # to point at, and to play with one tap
 
 
-def hint(instance: Instance, plan: Plan, best: Result) -> Advice:
-    game = game_of(instance)
-    if not starts_with(best.plan, plan):
-        return _rearrangement(instance, plan, best.plan)
-    step = None if game.finished(instance, plan) else game.step_at(best.plan, len(plan))
-    if step is None:
-        return nothing_more(best)
-    text = _("Hint: {step}.") if best.proven else _("Hint, the best found in time: {step}.")
-    return Advice(text.format(step=game.describe(instance, step)), step)
+class Prospects(NamedTuple):
+    onward: Result  # the best plan that starts with the player's
+    anew: Result | None = None  # a better plan that does not, if one was found
+
+
+def hint(instance: Instance, plan: Plan, prospects: Prospects) -> Advice:
+    game, (onward, anew) = game_of(instance), prospects
+    step = None if game.finished(instance, plan) else game.step_at(onward.plan, len(plan))
+    # Rebuilding for a layout that is not proven best is worth it only when nothing can be added.
+    if anew and game.wait_step is None and (anew.proven or step is None):
+        advice = _rearrangement(instance, plan, anew.plan)
+    elif step is None:
+        advice = nothing_more(onward)
+    else:
+        text = _("Hint: {step}.") if onward.proven else _("Hint, the best found in time: {step}.")
+        advice = Advice(text.format(step=game.describe(instance, step)), step)
+    if anew and anew.score is not None and anew.score > onward.bound:
+        return advice._replace(text=_("Par is out of reach from this position. {hint}", hint=advice.text))
+    return advice
 
 
 def nothing_more(best: Result) -> Advice:
@@ -67,6 +78,6 @@ def _rearrangement(instance: Instance, plan: Plan, better: Plan) -> Advice:
             with suppress(IllegalStep):
                 game.referee(instance, moved)
                 return Advice(_("Hint: move a piece. {step}.", step=game.describe(instance, step)), step)
-    misplaced = [step for step in plan if step not in better]
-    text = _("Adding more gains nothing. To do better, take a piece back, starting with: {step}.")
-    return Advice(text.format(step=game.describe(instance, misplaced[-1])))
+    misplaced = next(step for step in by_piece(instance, plan) if step not in better)
+    text = _("To do better, take a piece back, starting with: {step}.")
+    return Advice(text.format(step=game.describe(instance, misplaced)))

@@ -9,9 +9,11 @@ from core.contract.game import Plan
 from core.contract.schema import Instance
 from core.games import game_of
 from core.hosting.limits import SOLVES, Caller
+from core.play.advice import Prospects
 from core.play.practice import Suggestion, suggest
 from core.puzzles.puzzle import Puzzle, digest
 from core.solving.causes import Diagnosis, diagnose
+from core.solving.closest import closest_best
 from core.solving.queue import QUEUE, Job, Report
 from core.solving.review import Review, review
 from core.solving.solve import Budget, Result, solve
@@ -20,6 +22,7 @@ T = TypeVar("T")
 
 TIE_BREAK_BUDGET = Budget(seconds=0.2)
 LESSON_SECONDS = 3  # the player is waiting, and an estimate is enough to learn from
+PAR_CHECK_BUDGET = Budget(seconds=1)  # a hint is already in hand, and the player is waiting
 
 
 def job_for(caller: Caller, request: object, work: Callable[[Report], T], size: int = 1) -> Job[T]:
@@ -40,18 +43,30 @@ def best_plan(caller: Caller, instance: Instance, keep: Plan = (), near: Plan = 
     )
 
 
-def hint(caller: Caller, instance: Instance, plan: Plan) -> Job[Result]:
-    """The best way on. Where no piece is worth adding, the best plan that is most like this one."""
+def hint(caller: Caller, instance: Instance, plan: Plan) -> Job[Prospects]:
+    """Its progress is the Prospects so far."""
+    return job_for(caller, ("hint", instance, plan), lambda report: prospects(instance, plan, report))
 
-    def work(report: Report) -> Result:
-        onward = solve(instance, keep=plan, watch=lambda so_far: report(replace(so_far)))
-        if game_of(instance).step_at(onward.plan, len(plan)) is not None:
-            return onward
-        anew = solve(instance, near=plan, beat=onward, watch=lambda so_far: report(onward))
-        moves_a_piece = any(step not in anew.plan for step in plan)
-        return anew if moves_a_piece and anew.score != onward.score else onward
 
-    return job_for(caller, ("hint", instance, plan), work)
+def prospects(instance: Instance, plan: Plan, report: Report) -> Prospects:
+    game = game_of(instance)
+    onward = solve(instance, keep=plan, watch=lambda so_far: report(Prospects(replace(so_far))))
+    can_go_on = game.step_at(onward.plan, len(plan)) is not None
+    # Par may depend on hidden cards, and without a proof for `onward` it is rarely proven to have gone.
+    if not plan or game.has_cards or (can_go_on and not onward.proven):
+        return Prospects(onward)
+
+    def watch(so_far: Result) -> bool:
+        return report(Prospects(onward))
+
+    anew = solve(instance, beat=onward, budget=PAR_CHECK_BUDGET if can_go_on else Budget(), watch=watch)
+    if anew.score == onward.score:
+        return Prospects(onward)
+    if game.wait_step is None:
+        anew = closest_best(instance, plan, anew, PAR_CHECK_BUDGET.seconds, watch)
+        if all(step in anew.plan for step in plan):  # it only adds what the first search missed
+            return Prospects(replace(anew, plan=[*plan, *anew.plan[len(plan) :]]))
+    return Prospects(onward, anew)
 
 
 def closest_optimum(caller: Caller, instance: Instance, best: Result, near: Plan) -> Job[Result]:

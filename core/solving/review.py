@@ -2,6 +2,8 @@
 
 A step's loss is the best score before it less the best score after it. Every position's best is
 known to lie in a range, which is a single number once proven, and the losses follow from those.
+
+A layout has no order of its own, so its well-placed pieces are graded first, and then the others.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,9 +18,11 @@ from core.contract.game import Plan
 from core.contract.schema import Instance
 from core.games import game_of
 from core.i18n import _
+from core.solving.closest import by_piece, closest_best
 from core.solving.solve import Budget, Result, solve, starts_with
 
 MAX_STEPS = 500
+SHARE_FOR_CLOSEST = 1 / 3  # of the time for the steps
 # Shares of the distance between doing nothing and par.
 MISTAKE_SHARE = 0.02
 BLUNDER_SHARE = 0.05
@@ -46,19 +50,25 @@ class Range(NamedTuple):
 
 @dataclass(frozen=True)
 class StepReview:
-    index: int  # the number of steps before it
+    index: int  # its place in the plan, from 0
     step: Any
     reachable: Range  # the best score before it
     loss: Range
     grade: Grade
     better: Any  # the step that the best known plan takes instead, if this one surely lost
+    earlier: Sequence[int]  # the indices of the steps that were graded before it
+
+    def before(self, plan: Plan) -> Plan:
+        """The position in which the step was graded."""
+        return [plan[index] for index in self.earlier]
 
 
 @dataclass(frozen=True)
 class Review:
     score: int | None
     best: Result
-    steps: list[StepReview]
+    steps: list[StepReview]  # in the plan's order
+    order: Sequence[int]  # the indices of the plan's steps, as they were graded
     stopping_loss: Range | None
 
     @property
@@ -67,11 +77,13 @@ class Review:
 
     @property
     def costliest(self) -> list[StepReview]:
-        return sorted((step for step in self.steps if step.loss.low), key=lambda step: -step.loss.low)
+        costly = (step for step in self.steps if step.loss.low)
+        return sorted(costly, key=lambda step: (-step.loss.low, len(step.earlier)))
 
     @property
     def mistakes(self) -> list[StepReview]:
-        return [step for step in self.steps if step.grade in (Grade.MISTAKE, Grade.BLUNDER)]
+        mistakes = (step for step in self.steps if step.grade in (Grade.MISTAKE, Grade.BLUNDER))
+        return sorted(mistakes, key=lambda step: len(step.earlier))
 
     def without(self, turns: Sequence[int]) -> "Review":
         """Leaves out steps that the player did not choose. Turns count from 1."""
@@ -93,34 +105,50 @@ def review(
     game = game_of(instance)
     score = game.referee(instance, plan).score
     best = best or solve(instance, budget=Budget(seconds), watch=lambda so_far: watch(0))
-    positions = _solve_positions(instance, plan, best, seconds, watch)
+    deadline = clock.now() + seconds
+    order: Sequence[int] = range(len(plan))
+    if game.wait_step is None and plan:
+        best = closest_best(instance, plan, best, seconds * SHARE_FOR_CLOSEST, lambda so_far: watch(0))
+        order = _well_placed_first(instance, plan, best.plan)
+    positions = _solve_positions(instance, [plan[index] for index in order], best, deadline, watch)
     # A position is no worse than a later one, and no better than an earlier one.
     lows = list(accumulate((_score(position) for position in reversed(positions)), max))[::-1]
     highs = list(accumulate((position.bound for position in positions), min))
     idle = game.idle_score(instance)
     distance = None if idle is None else lows[0] - idle
     steps = []
-    for index, step in enumerate(plan):
-        loss = Range(max(0, lows[index] - highs[index + 1]), highs[index] - lows[index + 1])
-        better = game.step_at(positions[index].plan, index) if loss.low else None
-        steps.append(
-            StepReview(index, step, Range(lows[index], highs[index]), loss, _grade(loss, distance), better)
-        )
+    for count, index in enumerate(order):
+        step, reachable = plan[index], Range(lows[count], highs[count])
+        loss = Range(max(0, reachable.low - highs[count + 1]), reachable.high - lows[count + 1])
+        better = _instead(instance, step, positions[count].plan, count) if loss.low else None
+        steps.append(StepReview(index, step, reachable, loss, _grade(loss, distance), better, order[:count]))
     stopping_loss = None if score is None else Range(lows[-1] - score, highs[-1] - score)
-    return Review(score, positions[0], steps, stopping_loss)
+    return Review(score, positions[0], sorted(steps, key=lambda step: step.index), order, stopping_loss)
 
 
 def reason(instance: Instance, plan: Plan, graded: StepReview) -> str:
     """Why a step that surely lost something did, and what it cost."""
-    why = game_of(instance).explain(instance, plan[: graded.index], graded.step, graded.better)
+    why = game_of(instance).explain(instance, graded.before(plan), graded.step, graded.better)
     return _("{why} Cost: {loss}.", why=why, loss=graded.loss)
 
 
+def _well_placed_first(instance: Instance, plan: Plan, best: Plan) -> list[int]:
+    well_placed = list(best[: len(plan)])
+    ordered = sorted(by_piece(instance, plan), key=lambda step: step not in well_placed)
+    return [plan.index(step) for step in ordered]
+
+
+def _instead(instance: Instance, step: Any, best: Plan, count: int) -> Any:
+    """Where the best plan has the same piece, or else what it does after that many steps."""
+    game = game_of(instance)
+    same_piece = (other for other in best[count:] if game.piece(other) == game.piece(step))
+    return next(same_piece, game.step_at(best, count))
+
+
 def _solve_positions(
-    instance: Instance, plan: Plan, best: Result, seconds: float, watch: Callable[[float], bool]
+    instance: Instance, plan: Plan, best: Result, deadline: float, watch: Callable[[float], bool]
 ) -> list[Result]:
     """The best from the start and after each step. Going backwards gives each solve a plan to beat."""
-    deadline = clock.now() + seconds
     later: list[Result] = []
     for kept in range(len(plan), 0, -1):
         if later and later[-1].score == best.bound:

@@ -85,8 +85,8 @@ def _answer(visit: Visit, attempt: Attempt, question: Question) -> Advice | Fini
     try:
         check_solo_solving(visit.device, attempt.instance)
         if question is Question.HINT:
-            best = visit.best_of(solver_jobs.hint(visit.caller, instance, plan))
-            return advice.hint(instance, plan, best) if best else None
+            prospects = visit.best_of(solver_jobs.hint(visit.caller, instance, plan))
+            return advice.hint(instance, plan, prospects) if prospects else None
         if question is Question.PAR:
             if has_secrets(attempt):
                 return Advice(

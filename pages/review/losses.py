@@ -84,10 +84,10 @@ def _chart(instance: Instance, graded: Review, length: int) -> Markup:
 
 def _walk(visit: Visit, instance: Instance, plan: Plan, graded: Review) -> Markup:
     game, board, best = game_of(instance), BOARDS[instance.game], graded.best.plan
-    first = graded.costliest[0].index + 1 if graded.costliest else 1
+    first = len(graded.costliest[0].earlier) + 1 if graded.costliest else 1
     walked, last = visit.state(WalkState).steps_walked, max(len(plan), len(best))
     count = min(last, first if walked is None else walked)
-    step = next((step for step in graded.steps if step.index == count - 1), None)
+    step = next((step for step in graded.steps if len(step.earlier) == count - 1), None)
     sides = [
         (
             who,
@@ -95,7 +95,7 @@ def _walk(visit: Visit, instance: Instance, plan: Plan, graded: Review) -> Marku
             game.describe(instance, steps[count - 1]) if 0 < count <= len(steps) else "",
             board.picture(instance, steps[:count]),
         )
-        for who, steps in (("you", plan), ("best", best))
+        for who, steps in (("you", [plan[index] for index in graded.order]), ("best", best))
     ]
     why = reason(instance, plan, step) if step and step.loss.low else None
     return render("review/walk.html", sides=sides, step=step, why=why, grades=GRADES, count=count, last=last)

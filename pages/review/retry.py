@@ -37,7 +37,7 @@ def retry(visit: Visit, instance: Instance, plan: Plan, mistakes: list[StepRevie
     state, values = visit.state(RetryState), {}
     if state.index < len(mistakes):
         mistake = mistakes[state.index]
-        before = plan[: mistake.index]
+        before = mistake.before(plan)
         judged = _judge(visit, instance, before, mistake, state.move.wish) if state.move else Judgement()
         scene = Scene(instance, before, state.panel, mistake.better if state.shown else None)
         if judged.accepted is not None:

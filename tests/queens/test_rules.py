@@ -127,14 +127,14 @@ def test_moves_between_two_boards():
     [
         (PUZZLE, (3, 1), "Column 4, row 2: this queen shares its row with the one in column 1."),
         (PUZZLE, (1, 2), "shares a diagonal with the one in column 1"),
-        (Queens(size=4, fixed=((0, 0), (3, 1))), (1, 1), "attacks 2 others"),
+        (Queens(size=4, fixed=((0, 0), (3, 1))), (1, 1), "a diagonal with the one in column 1"),
         (Queens(size=4, fixed=((0, 0),)), (1, 2), "no safe cell in column 3"),
         (
             Queens(size=6, blocked=tuple((column, 0) for column in range(1, 6))),
             (0, 2),
             "no safe cell in row 1",
         ),
-        (Queens(size=6), (0, 0), "safe for now"),
+        (Queens(size=6), (0, 0), "every way to fill the other columns"),
     ],
 )
 def test_reasons_count_from_one(instance, step, words):

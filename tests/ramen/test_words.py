@@ -32,9 +32,8 @@ def test_cells_are_counted_from_one_and_every_shop_has_a_name():
     ("instance", "yours", "better", "reason"),
     [
         (lot(5, 6, SMALL, WIDE), (0, 2, 2), (1, 0, 0), "With Shoyu there, Shio no longer fits anywhere."),
-        (lot(8, 8, SMALL, TWIN), (0, 1, 1), (0, 0, 0), "cells are of no use to any shop."),
-        (lot(9, 9, SMALL, TWIN), (0, 4, 2), (0, 0, 0), "The door of Shoyu needs a path of 5 cells"),
-        (lot(9, 9, SMALL, TWIN), (0, 2, 0), (0, 7, 0), "the other shops cannot be packed as well."),
+        (lot(8, 8, SMALL, TWIN), (0, 1, 1), (0, 0, 0), "no other shop can stand on 7 of the free cells."),
+        (lot(9, 9, SMALL, TWIN), (0, 4, 2), (0, 0, 0), "The door of Shoyu needs a path of at least 5 cells"),
     ],
 )
 def test_explanations(instance, yours, better, reason):
@@ -42,6 +41,11 @@ def test_explanations(instance, yours, better, reason):
     explanation = GAME.explain(instance, [], step, best)
     assert reason in explanation
     assert explanation.endswith(f"Better: {GAME.describe(instance, best)}.")
+
+
+def test_no_reason_is_made_up_when_nothing_tells_two_steps_apart():
+    step, best = plan((0, 2, 0), (0, 7, 0))
+    assert GAME.explain(lot(9, 9, SMALL, TWIN), [], step, best) == "Better: Shoyu at column 8, row 1."
 
 
 @pytest.mark.parametrize(

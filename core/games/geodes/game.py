@@ -5,9 +5,11 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from core.contract.causes import Cause, Hindsight
 from core.contract.game import Game, Outcome
 from core.contract.schema import Model, validate
 from core.games.geodes import reasons, rules
+from core.games.geodes.causes import causes
 from core.games.geodes.instance import USUAL_MINUTES, Geodes, Kind, Step
 from core.games.geodes.presets import PRESETS
 from core.games.geodes.text import puzzle_totals, read_blueprints
@@ -44,6 +46,9 @@ class GeodesGame(Game[Geodes, Step]):
 
     def explain(self, instance: Geodes, before: Sequence[Step], step: Step, better: Step) -> str:
         return reasons.explain(instance, before, step, better)
+
+    def causes(self, hindsight: Hindsight[Geodes]) -> list[Cause]:
+        return causes(hindsight)
 
     def steps_for(self, instance: Geodes, plan: Sequence[Step], wish: Any) -> list[Step]:
         if not isinstance(wish, dict):

@@ -46,7 +46,7 @@ def _why_useless(instance: Geodes, before: Sequence[Step], kind: Kind) -> str | 
 def _what_it_gathers(instance: Geodes, before: Sequence[Step], kind: Kind) -> str:
     amount = instance.minutes - len(before) - 1
     if kind == "geode":
-        return _("That robot would have added {amount} to your geodes.", amount=amount)
+        return _("That robot would have gathered one geode a minute, {amount} in all.", amount=amount)
     return _(
         "That robot would have gathered {amount} {mineral} by the end.",
         amount=amount,

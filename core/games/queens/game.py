@@ -3,9 +3,11 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
+from core.contract.causes import Cause, Hindsight
 from core.contract.errors import InvalidInput
 from core.contract.game import Game, Outcome
 from core.games.queens import reasons, rules
+from core.games.queens.causes import causes
 from core.games.queens.instance import Queens
 from core.games.queens.plans import Step, cells_of, plan_of
 from core.games.queens.presets import PRESETS
@@ -39,6 +41,9 @@ class QueensGame(Game[Queens, Step]):
 
     def explain(self, instance: Queens, before: Sequence[Step], step: Step, better: Step) -> str:
         return reasons.explain(instance, before, step, better)
+
+    def causes(self, hindsight: Hindsight[Queens]) -> list[Cause]:
+        return causes(hindsight)
 
     def piece(self, step: Step) -> int:
         return step["column"]

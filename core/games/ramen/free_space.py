@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from core.games.ramen.grid import grid_of
+from core.games.ramen.grid import Grid, grid_of
 from core.games.ramen.instance import Ramen, Shape, Step
 from core.games.ramen.rules import place
 
@@ -31,13 +31,8 @@ def free_space(instance: Ramen, plan: Sequence[Step]) -> FreeSpace:
 
     @cache
     def coverable(shape: Shape) -> int:
-        shifts = [*_doublings(shape.width), *(rows * grid.stride for rows in _doublings(shape.height))]
-        to_door = shape.door_y * grid.stride + shape.door_x
-        cells = floor
-        for shift in shifts:
-            cells &= cells >> shift
-        cells &= reachable >> to_door if to_door >= 0 else reachable << -to_door
-        for shift in shifts:
+        cells = corners(grid, shape, floor, reachable)
+        for shift in _shifts(grid, shape):
             cells |= cells << shift
         return cells
 
@@ -48,6 +43,18 @@ def free_space(instance: Ramen, plan: Sequence[Step]) -> FreeSpace:
                 fitting.add(shop)
                 usable |= cells
     return FreeSpace(fitting, usable.bit_count(), (floor & ~usable).bit_count())
+
+
+def corners(grid: Grid, shape: Shape, floor: int, reachable: int) -> int:
+    """The top-left cells at which the shape stands on the floor, and its door on a reachable cell."""
+    for shift in _shifts(grid, shape):
+        floor &= floor >> shift
+    to_door = shape.door_y * grid.stride + shape.door_x
+    return floor & (reachable >> to_door if to_door >= 0 else reachable << -to_door)
+
+
+def _shifts(grid: Grid, shape: Shape) -> list[int]:
+    return [*_doublings(shape.width), *(rows * grid.stride for rows in _doublings(shape.height))]
 
 
 def _doublings(length: int) -> Iterator[int]:

@@ -5,8 +5,10 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, TypeAdapter
 
+from core.contract.causes import Cause, Hindsight
 from core.contract.game import Game, Outcome
 from core.games.ramen import rules
+from core.games.ramen.causes import causes
 from core.games.ramen.grid import grid_of
 from core.games.ramen.instance import Ramen, Step, with_turn
 from core.games.ramen.presets import PRESETS
@@ -55,7 +57,10 @@ class RamenGame(Game[Ramen, Step]):
 
     def explain(self, instance: Ramen, before: Sequence[Step], step: Step, better: Step) -> str:
         why = why_worse(instance, before, step, better)
-        return _("{why} Better: {step}.", why=why, step=self.describe(instance, better))
+        return _("{why} Better: {step}.", why=why, step=self.describe(instance, better)).strip()
+
+    def causes(self, hindsight: Hindsight[Ramen]) -> list[Cause]:
+        return causes(hindsight)
 
     def steps_for(self, instance: Ramen, plan: Sequence[Step], wish: Any) -> list[Step]:
         steps = super().steps_for(instance, plan, wish)

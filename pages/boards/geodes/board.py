@@ -5,8 +5,10 @@ from typing import Any
 
 from markupsafe import Markup
 
+from core.contract.causes import Cause
 from core.contract.game import Plan
 from core.games.geodes import rules
+from core.games.geodes.causes import timetable
 from core.games.geodes.game import GAME
 from core.games.geodes.instance import KINDS, Geodes, Step
 from core.i18n import N_, _
@@ -61,6 +63,18 @@ class GeodesBoard(Board[Geodes]):
     def turn_by_turn(self, instance: Geodes, plans: Mapping[str, Plan]) -> Markup:
         return timeline(
             {who: [_cell(instance, step) for step in _whole(instance, plan)] for who, plan in plans.items()}
+        )
+
+    def evidence(self, instance: Geodes, plan: Plan, best: Plan, causes: Sequence[Cause]) -> Markup:
+        return render(
+            "boards/geodes/evidence.html",
+            instance=instance,
+            timetables={"you": timetable(plan), "best": timetable(best)},
+            slip=max(causes, key=lambda cause: cause.amount).evidence,
+            robots=rules.ROBOT_NAMES,
+            minerals=MINERALS,
+            icons=ICONS,
+            names=charts.NAMES,
         )
 
     def curve(self, instance: Geodes, plan: Plan) -> Sequence[float]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from core.contract.causes import Cause
 from core.contract.game import Plan
 from core.games.queens.instance import Queens
 from core.games.queens.rules import attacking_pairs, is_complete, moves_between
@@ -43,6 +44,9 @@ class QueensBoard(Board[Queens]):
     def overlay(self, instance: Queens, plans: Mapping[str, Plan]) -> Markup:
         moves = moves_between(plans["you"], plans["best"]) if len(plans) == 2 else None
         return self._drawn("overlay", instance, next(iter(plans.values())), sides=list(plans), moves=moves)
+
+    def evidence(self, instance: Queens, plan: Plan, best: Plan, causes: Sequence[Cause]) -> Markup:
+        return self._drawn("evidence", instance, plan, causes=causes)
 
     def curve(self, instance: Queens, plan: Plan) -> Sequence[float]:
         return [-len(attacking_pairs(instance, plan[:count])) for count in range(len(plan) + 1)]

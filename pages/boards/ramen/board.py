@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
 
+from core.contract.causes import Cause
 from core.contract.game import Plan
 from core.games.ramen.changes import changes
 from core.games.ramen.game import GAME
@@ -11,6 +12,7 @@ from core.games.ramen.instance import Ramen
 from core.games.ramen.rules import Placed, place, survey
 from core.i18n import N_, _
 from pages.boards.contract import Board, Scene
+from pages.boards.ramen import evidence
 from pages.boards.ramen.customers import crowd
 from pages.web.templates import render
 
@@ -74,6 +76,9 @@ class RamenBoard(Board[Ramen]):
         return render(
             "boards/ramen/overlay.html", instance=instance, layouts=layouts, crowds=crowds, changed=changed
         )
+
+    def evidence(self, instance: Ramen, plan: Plan, best: Plan, causes: Sequence[Cause]) -> Markup:
+        return evidence.drawn(instance, plan, causes[0].evidence)
 
     def curve(self, instance: Ramen, plan: Plan) -> Sequence[float]:
         return GAME.referee(instance, plan).states
