@@ -120,9 +120,9 @@ def test_the_change_gains_what_it_says(game):
     assert named(r"(?:^|, and )([^,]*?) (?:still )?fits") == shops_of(after) - shops_of(plan)
     assert named(r"Take out (.*?)(?:,| and move)") == shops_of(plan) - shops_of(after)
     moved = [step for step in after if step not in plan and step["shop"] in shops_of(plan)]
-    assert named(r"(?:[Mm]ove|Turn) (.*?),") == shops_of(moved)
+    assert named(r"(?:Move and turn|[Mm]ove|Turn) (.*?),") == shops_of(moved)
     turns = {step["shop"]: step["turn"] for step in plan}
-    assert "Turn" not in text or all(step["turn"] != turns[step["shop"]] for step in moved)
+    assert "turn " not in text.lower() or all(step["turn"] != turns[step["shop"]] for step in moved)
 
 
 @given(positions(longest=4))

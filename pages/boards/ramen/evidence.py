@@ -67,6 +67,8 @@ def in_words(instance: Ramen, change: Change) -> str:
         text = _("{added} still fits: +{gain}.")
     elif all(_is_turned_in_place(*move) for move in moved):
         text = _("Turn {moved}, and {added} fits: +{gain}.")
+    elif all(start.turn != end.turn for start, end in moved):
+        text = _("Move and turn {moved}, and {added} fits: +{gain}.")
     else:
         text = _("Move {moved}, and {added} fits: +{gain}.")
     return text.format(
