@@ -9,7 +9,17 @@ from pathlib import Path
 
 from benchmarks.measure import Options
 
-SUITES = ("management", "deals", "annealing", "ramen", "ramen_large", "queens", "geodes", "interfaces")
+SUITES = (
+    "management",
+    "deals",
+    "review",
+    "annealing",
+    "ramen",
+    "ramen_large",
+    "queens",
+    "geodes",
+    "interfaces",
+)
 VERDICTS = {True: "met", False: "**missed**", None: ""}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -2,22 +2,19 @@
 
 import random
 from collections.abc import Iterator
-from itertools import product
 from statistics import geometric_mean, median
 
 from benchmarks.measure import Options, Row, duration, timed
 from benchmarks.peers.ramen import cp_sat
-from core.games.ramen.game import GAME
-from core.games.ramen.instance import Ramen, Step
+from benchmarks.ramen_attempts import plausible_attempt
+from core.games.ramen.instance import Ramen
 from core.games.ramen.presets import BIG_HALL, random_hall
-from core.games.ramen.rules import is_legal
 from core.solving.review import review
 from core.solving.solve import Budget, Result, solve
 from tests.reference import cases
 
 PEER_SECONDS = 60
 MEDIAN_TARGET, SLOWEST_TARGET = 0.06, 1.0  # seconds to prove a hall of 12 shops
-SHORT_OF_PAR = (0.10, 0.25)  # the share of par that a plausible attempt loses
 REPEATS = 5  # of a solve that takes about a millisecond
 
 
@@ -105,22 +102,6 @@ def _reviews(seeds: range) -> Row:
         target="exact within 3× one solve",
         met=exact and median(ratios) <= 3,
     )
-
-
-def plausible_attempt(hall: Ramen, par: int, rng: random.Random) -> list[Step]:
-    """Pack shops towards one corner, roughly largest first. Repeat until the loss is in SHORT_OF_PAR."""
-    while True:
-        plan: list[Step] = []
-        across, down = rng.choice((-1, 1)), rng.choice((-1, 1))
-        cells = list(product(range(hall.height)[::down], range(hall.width)[::across]))
-        order = sorted(range(len(hall.shops)), key=lambda shop: -hall.shops[shop].area * rng.uniform(0.3, 1))
-        for shop in order:
-            turn = rng.randrange(hall.rotations)
-            steps = (Step(shop=shop, x=x, y=y, turn=turn) for y, x in cells)
-            if step := next((step for step in steps if is_legal(hall, [*plan, step])), None):
-                plan.append(step)
-        if SHORT_OF_PAR[0] <= 1 - (GAME.referee(hall, plan).score or 0) / par <= SHORT_OF_PAR[1]:
-            return plan
 
 
 def _spread(seconds: list[float]) -> str:

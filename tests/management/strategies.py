@@ -125,3 +125,22 @@ def attempts(draw, max_turns=7):
     """An instance and a legal plan for it, finished or not."""
     instance = draw(instances(max_turns))
     return instance, draw(plans(instance))
+
+
+@st.composite
+def trading_attempts(draw):
+    """As `attempts`, which seldom trade, but with a company that can, and a plan that goes to the end."""
+    tiny = draw(instances(9).filter(lambda instance: instance.turns > 3)).to_json()
+    role = {"max": 2, "per_turn": 2, "power": draw(st.integers(1, 2))}
+    changes = {
+        "funds": 40,
+        "storage": draw(st.sampled_from((None, 6))),
+        "full_time": tiny["full_time"] | role,
+    }
+    products = [product | {"supply": draw(st.sampled_from((None, 2, 4)))} for product in tiny["products"]]
+    instance = Management.model_validate(tiny | changes | {"products": products})
+    state, plan = rules.start(instance), []
+    while state.turn < instance.turns:
+        plan.append(draw(steps(instance, state)))
+        state = rules.play(instance, state, plan[-1]).after
+    return instance, plan

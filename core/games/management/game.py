@@ -1,6 +1,7 @@
 """The management game, as the contract sees it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from core.contract.causes import Cause, Hindsight
@@ -39,7 +40,9 @@ class ManagementGame(Game[Management, Step]):
         return reasons.reason(instance, rules.state_after(instance, before), step, better)
 
     def causes(self, hindsight: Hindsight[Management]) -> list[Cause]:
-        return causes(hindsight)
+        # Only a table hides more than face-down cards do: there, even a turn's own bids are sealed.
+        bids_were_sealed = hindsight.known != self.visible(hindsight.instance, [])
+        return causes(replace(hindsight, known=self.visible(hindsight.known, [])), bids_were_sealed)
 
     def steps_for(self, instance: Management, plan: Sequence[Step], wish: Any) -> list[Step]:
         return [offers.preview(instance, rules.state_after(instance, plan), wish).step]

@@ -1,7 +1,8 @@
 """Whether a habit would cost something in another deal. These are quick estimates, with no solving."""
 
 from core.games.management.instance import NO_AID, Management
-from core.games.management.margins import market_margins, product_margins
+from core.games.management.margins import product_margins
+from core.games.management.outlook import full_lot, outlook
 
 # How far a power must be from the best product's lot, as a factor, to be clearly wrong.
 CLEARLY_OFF = 1.5
@@ -9,10 +10,12 @@ LATE_SHARE = 0.25  # the end of a game, in which another product may lead
 
 
 def margins_by_turn(instance: Management, chips: int = 0) -> dict[str, list[int]]:
-    """By product, then by turn: the margin of the best sale that a full staff could make, without flyers."""
+    """By product, then by turn: the margin of a full sale in its best market, as the board shows it."""
     best = {product: [0] * instance.turns for product in instance.product_index}
-    for market, margins in zip(instance.markets, market_margins(instance, chips), strict=True):
-        best[market.product] = list(map(max, best[market.product], margins))
+    for market, margins in zip(
+        instance.markets, outlook(instance, chips, range(instance.turns)), strict=True
+    ):
+        best[market.product] = list(map(max, best[market.product], margins.with_rivals))
     return best
 
 
@@ -63,8 +66,7 @@ def _best_product(instance: Management) -> str:
 
 
 def _lot(instance: Management) -> int:
-    supply = instance.products[instance.product_index[_best_product(instance)]].supply
-    return instance.most_units if supply is None else min(supply, instance.most_units)
+    return full_lot(instance, instance.products[instance.product_index[_best_product(instance)]])
 
 
 def _earnings(instance: Management, chips: int) -> float:

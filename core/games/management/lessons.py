@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple
@@ -13,9 +14,10 @@ from core.games.management import habits, rules
 from core.games.management.accounts import accounts
 from core.games.management.describe import recruits
 from core.games.management.instance import NO_AID, Management, Step
+from core.games.management.outlook import margin_of, whole_cost
 from core.games.management.played import Played
 from core.games.management.rules import Staff
-from core.games.management.sales import margin_of, sale_in_words
+from core.games.management.sales import sale_in_words
 from core.games.management.variations import idle_turns, most_flyers, products_by_turn, staff_of, turns_of
 from core.i18n import N_, _
 
@@ -46,7 +48,7 @@ NO_LOSS = Lesson(lambda: _("No loss was found here."))
 
 
 def products(played: Played, best: Sequence[Step]) -> Lesson:
-    instance, best_game = played.instance, Played(played.instance, played.known, best)
+    instance, best_game = played.instance, replace(played, plan=best)
     for chips in sorted({0, best_game.end.chips}):
         margins = habits.margins_by_turn(instance, chips)
         if lead := max(_leads(played, margins, list(best_game.margins)), default=None):
@@ -54,7 +56,8 @@ def products(played: Played, best: Sequence[Step]) -> Lesson:
     product = max(instance.product_index, key=lambda name: best_game.margins[name] - played.margins[name])
     words = _words(
         N_(
-            "Best earned {best} from {product}, and you earned {yours}. Compare margins before each purchase."
+            "Best made a margin of {best} on {product}, and you made {yours}. "
+            "Compare margins before each purchase."
         ),
         product=product,
         best=best_game.margins[product],
@@ -88,8 +91,8 @@ def _lead_lesson(played: Played, lead: Lead, margins: dict[str, list[int]], chip
 
     def words() -> str:
         fact = _(
-            "On turns {first}–{last}, {product} offered an average margin of {margin} a sale, "
-            "and your {yours} {your_margin}",
+            "On turns {first}–{last}, the margin of a full sale averaged {margin} for {product}, "
+            "and {your_margin} for your {yours}",
             margin=margin,
             your_margin=your_margin,
             **lead._asdict(),
@@ -120,7 +123,7 @@ def _could_be_seen(played: Played, lead: Lead) -> bool:
 def staff(played: Played, better: Sequence[Step], solve: Solve) -> Lesson:
     instance, power, team = played.instance, played.power, staff_of(better)
     better_power = rules.power(instance, team)
-    saved = _staff_cost(instance, played.end.staff) - _staff_cost(instance, team)
+    saved = whole_cost(instance, played.end.staff) - whole_cost(instance, team)
     largest, better_largest = (max(_trades(plan), default=0) for plan in (played.plan, better))
     if team == played.end.staff:
         words = _words(
@@ -152,7 +155,7 @@ def staff(played: Played, better: Sequence[Step], solve: Solve) -> Lesson:
         )
     facts = {"power": power, "better_power": better_power, "saved": saved}
     facts |= {"largest": largest, "better_largest": better_largest}
-    facts |= {"cost": _staff_cost(instance, played.end.staff), "better_cost": _staff_cost(instance, team)}
+    facts |= {"cost": whole_cost(instance, played.end.staff), "better_cost": whole_cost(instance, team)}
     needs_foresight = played.future_was_hidden and not _was_foreseeable(played, better_power, solve)
     return Lesson(lambda: _(text, staff=_team(team), **facts), needs_foresight, habit)
 
@@ -171,7 +174,7 @@ def _was_foreseeable(played: Played, better_power: int, solve: Solve) -> bool:
 
 
 def research(played: Played, better: Sequence[Step]) -> Lesson:
-    instance, better_game = played.instance, Played(played.instance, played.known, better)
+    instance, better_game = played.instance, replace(played, plan=better)
     chips, better_chips = played.end.chips, better_game.end.chips
     if chips != better_chips:
         return _chips_lesson(played, better_game)
@@ -219,6 +222,20 @@ def _chips_lesson(played: Played, better: Played) -> Lesson:
         played.future_was_hidden,
         habit,
     )
+
+
+def outbidding(played: Played) -> Lesson:
+    chips, extra = played.end.chips, played.extra_chips
+
+    def words() -> str:
+        return _(
+            "Rivals held your asks down: with {better} from the start, the same sales could have brought "
+            "{takings} more. Where rivals crowd a market, research before you trade.",
+            better=_chips(chips + extra.chips),
+            takings=extra.takings,
+        )
+
+    return Lesson(words, played.future_was_hidden, partial(habits.is_too_few_chips, chips))
 
 
 def pricing(played: Played) -> Lesson:
@@ -284,16 +301,16 @@ def timing(played: Played, better: Sequence[Step], amount: int) -> Lesson:
             "A small trade takes a whole turn too, so trade in full lots."
         )
         return Lesson(_words(text, units=round(_average_trade(played.plan)), power=played.power))
-    if len(played.sales) < 2 or not instance.cards:
+    margins = {margin_of(instance, sale) for sale in played.sales}
+    if len(margins) < 2 or not instance.cards:
         text = N_(
             "You bought on {purchases} of your turns, and sold on {sales}. "
             "Plan back from the last turn, so that each purchase fills a sale."
         )
         words = _words(text, purchases=len(turns_of(played.plan, "buy")), sales=len(played.sales))
         return Lesson(words, played.future_was_hidden)
-    margins = [margin_of(instance, sale) for sale in played.sales]
     text = N_(
-        "Your sales earned from {least} to {most} each. "
+        "The margins of your sales ran from {least} to {most}. "
         "Look ahead: buy on the poor turns, and have stock ready for the good ones."
     )
     return Lesson(_words(text, least=min(margins), most=max(margins)), played.future_was_hidden)
@@ -301,10 +318,6 @@ def timing(played: Played, better: Sequence[Step], amount: int) -> Lesson:
 
 def _words(text: str, **facts: object) -> Callable[[], str]:
     return lambda: _(text, **facts)
-
-
-def _staff_cost(instance: Management, team: Staff) -> int:
-    return rules.hiring_cost(instance, team) + rules.settlement(instance, team)
 
 
 def _team(team: Staff) -> str:

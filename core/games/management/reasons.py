@@ -1,15 +1,18 @@
 """Why one step is better than another, in words.
 
 Two steps of the same kind are compared directly. Otherwise the reason has two parts: the main weakness of
-the player's step, and what the better step would have done. Every statement is computed from the rules.
+the player's step, and what the better step would have done. Every statement is computed from the rules,
+and a sale is always named with its ask and flyers, so that a player can make it.
 """
 
 from typing import NamedTuple
 
 from core.games.management import offers, rules
 from core.games.management.describe import recruits
-from core.games.management.instance import NO_AID, WAIT, Buy, Hire, Management, Sell, Step
+from core.games.management.instance import NO_AID, WAIT, Buy, Hire, Management, Step
+from core.games.management.outlook import margin_of, whole_cost
 from core.games.management.rules import Sale, State, Turn
+from core.games.management.sales import good_sales, product_of, sale_in_words
 from core.i18n import _
 
 # How many turns ahead a reason looks for a sale. A much later sale would not explain this step.
@@ -19,11 +22,9 @@ LOOK_AHEAD = 4
 class FutureSale(NamedTuple):
     """A sale of the present stock that a coming turn allows."""
 
+    turn: int  # from 1
+    sale: Sale
     margin: int
-    units: int
-    ask: int
-    region: str
-    turn: int
 
 
 def reason(instance: Management, state: State, step: Step, better: Step) -> str:
@@ -51,9 +52,8 @@ def _contrast(instance: Management, yours: Turn, best: Turn) -> str | None:
             saved=best.money - yours.money,
             **step,
         )
-    if step["do"] == "sell" and better["do"] == "sell" and step["product"] == better["product"]:
-        assert yours.sale and best.sale
-        return _contrast_sales(instance, step, better, yours.sale, best.sale)
+    if yours.sale and best.sale and product_of(instance, yours.sale) == product_of(instance, best.sale):
+        return _contrast_sales(instance, best.after, yours.sale, best.sale)
     return None
 
 
@@ -64,7 +64,7 @@ def _contrast_hires(instance: Management, step: Hire, better: Hire, yours: State
         "power": rules.power(instance, yours.staff),
         "best_power": rules.power(instance, best.staff),
     }
-    saved = _whole_cost(instance, step) - _whole_cost(instance, better)
+    saved = whole_cost(instance, rules.hired(step)) - whole_cost(instance, rules.hired(better))
     if rules.power(instance, best.staff) > rules.power(instance, yours.staff):
         return _(
             "you hired {staff}, for a power of {power}; {best} would have made it {best_power}.", **facts
@@ -82,62 +82,21 @@ def _contrast_hires(instance: Management, step: Hire, better: Hire, yours: State
             more=best.cash - yours.cash,
             **facts,
         )
-    return _("you hired {staff}; {best} would have left better places to fill later.", **facts)
+    return _("you hired {staff}; it was better to hire {best}.", **facts)
 
 
-def _contrast_sales(instance: Management, step: Sell, better: Sell, yours: Sale, best: Sale) -> str:
-    facts = {
-        "product": step["product"],
-        "region": instance.region_name(step["region"]),
-        "sold": yours.sold,
-        "ask": yours.ask,
-    }
-    facts |= {"best_sold": best.sold, "best_ask": best.ask}
-    if best.market != yours.market:
-        facts |= {
-            "other": instance.region_name(better["region"]),
-            "money": yours.money,
-            "best_money": best.money,
-        }
-        if best.sold < yours.sold and best.money <= yours.money:
-            return _(
-                "you sold {sold} {product} in {region} for {money}; it was better to sell {best_sold} in "
-                "{other} for {best_money}, and keep the rest for later.",
-                **facts,
-            )
+def _contrast_sales(instance: Management, after: State, yours: Sale, best: Sale) -> str:
+    facts = {"yours": sale_in_words(instance, yours), "best": sale_in_words(instance, best)}
+    money = {"money": yours.money, "best_money": best.money}
+    if best.money > yours.money:
         return _(
-            "you sold {sold} {product} in {region} for {money}; {best_sold} in {other} would have "
-            "brought {best_money}.",
+            "you sold {yours}, which brought {money}; {best} would have brought {best_money}.",
             **facts,
+            **money,
         )
-    if best.flyers > yours.flyers:
-        return _(
-            "you sold {sold} {product} in {region} at {ask}; {more} more on flyers would have sold "
-            "{best_sold} at {best_ask}.",
-            more=best.flyer_cost - yours.flyer_cost,
-            **facts,
-        )
-    if best.flyers < yours.flyers:
-        return _(
-            "you sold {sold} {product} in {region} at {ask}; with {less} less on flyers, {best_sold} would "
-            "have sold at {best_ask}.",
-            less=yours.flyer_cost - best.flyer_cost,
-            **facts,
-        )
-    if best.sold > yours.sold and best.ask == yours.ask:
-        return _("you sold {sold} {product} in {region}; {best_sold} would have sold.", **facts)
-    if best.sold > yours.sold:
-        return _(
-            "you sold {sold} {product} in {region} at {ask}; {best_sold} would have sold at {best_ask}.",
-            **facts,
-        )
-    if best.sold == yours.sold:
-        return _("you asked {ask} for {product} in {region}; as many would have sold at {best_ask}.", **facts)
-    return _(
-        "you sold {sold} {product} in {region} at {ask}; it was better to sell {best_sold} at {best_ask} "
-        "and keep the rest for later.",
-        **facts,
-    )
+    if best.sold < yours.sold and _can_sell_later(instance, after, product_of(instance, best)):
+        return _("you sold {yours}; it was better to sell {best}, and keep the rest for later.", **facts)
+    return _("you sold {yours}; it was better to sell {best}.", **facts)
 
 
 def _weakness(instance: Management, state: State, yours: Turn, best: Turn) -> str:
@@ -146,9 +105,8 @@ def _weakness(instance: Management, state: State, yours: Turn, best: Turn) -> st
         return _hire_weakness(instance, state, step)
     if step["do"] == "buy":
         return _purchase_weakness(instance, yours.after, step, best)
-    if step["do"] == "sell":
-        assert yours.sale
-        return _sale_weakness(instance, state, step, yours.sale)
+    if yours.sale:
+        return _sale_weakness(instance, state, yours.sale)
     if step["do"] == "wait":
         return _("you waited.")
     if any(demand.rivals for day in instance.calendar[state.turn + 1 :] for demand in day.demand):
@@ -157,7 +115,7 @@ def _weakness(instance: Management, state: State, yours: Turn, best: Turn) -> st
 
 
 def _hire_weakness(instance: Management, state: State, step: Hire) -> str:
-    facts = {"staff": recruits(step), "cost": _whole_cost(instance, step)}
+    facts = {"staff": recruits(step), "cost": whole_cost(instance, rules.hired(step))}
     if _next_open_turn(instance, state.turn + 1) is None:
         return _("you hired {staff}, with no turn left for them to work.", **facts)
     if instance.storage is not None and rules.power(instance, state.staff) >= instance.storage:
@@ -171,22 +129,32 @@ def _purchase_weakness(instance: Management, after: State, step: Buy, best: Turn
         return _("you bought {units} {product}, with no turn left to sell in.", **step)
     product = instance.product_index[step["product"]]
     spoiled = sum(day.spoil[product] for day in instance.calendar[after.turn : open_turn + 1])
-    if spoiled:
-        lost = min(spoiled, after.stock[product])
+    # Stock from before this purchase would have spoiled anyway.
+    if (lost := min(step["units"], spoiled - (after.stock[product] - step["units"]))) > 0:
         return _(
             "you bought {units} {product}, and would lose {lost} before your next sale.", lost=lost, **step
         )
-    future = _best_future_sale(instance, after, step["product"])
-    if future is None:
-        return _("you bought {units} {product}, which no market would soon take above cost.", **step)
     if best.sale:
         return _("you bought {units} {product} while you had stock waiting to be sold.", **step)
+    future, last = (
+        _best_future_sale(instance, after, step["product"]),
+        min(instance.turns, after.turn + LOOK_AHEAD),
+    )
+    if future is None:
+        return _(
+            "you bought {units} {product}; with your staff and chips, no sale of that stock by turn {last} "
+            "has a margin.",
+            last=last,
+            **step,
+        )
     other = (
         _best_future_sale(instance, best.after, best.step["product"]) if best.step["do"] == "buy" else None
     )
     if other and other.margin > future.margin:
         return _(
-            "you bought {units} {product}, whose best sale soon after makes only {margin}.",
+            "you bought {units} {product}; with your staff and chips, that stock's best sale by turn {last} "
+            "has a margin of {margin}.",
+            last=last,
             margin=future.margin,
             **step,
         )
@@ -194,28 +162,30 @@ def _purchase_weakness(instance: Management, after: State, step: Buy, best: Turn
     return _("you spent the turn and {cost} on {units} {product}.", cost=cost, **step)
 
 
-def _sale_weakness(instance: Management, state: State, step: Sell, sale: Sale) -> str:
-    cost = instance.cost_of(step["product"])
-    facts = {"product": step["product"], "region": instance.region_name(step["region"]), **sale._asdict()}
+def _sale_weakness(instance: Management, state: State, sale: Sale) -> str:
+    product, words, margin = (
+        product_of(instance, sale),
+        sale_in_words(instance, sale),
+        margin_of(instance, sale),
+    )
     if sale.sold < sale.offered:
-        return _("you offered {offered} {product} in {region} at {ask}, and {sold} sold.", **facts)
-    future = _best_future_sale(instance, rules.play(instance, state, WAIT).after, step["product"])
-    if future and future.ask > sale.ask and future.margin > sale.money - sale.sold * cost:
         return _(
-            "you sold {sold} {product} at {ask}, though {later_region} would take {units} at {later_ask} "
-            "on turn {turn}.",
-            later_region=future.region,
-            units=future.units,
-            later_ask=future.ask,
+            "you offered {offered} {product} in {region} at {ask}, and {sold} sold.",
+            product=product,
+            region=instance.region_name(instance.markets[sale.market].region),
+            **sale._asdict(),
+        )
+    future = _best_future_sale(instance, rules.play(instance, state, WAIT).after, product)
+    if future and future.sale.ask > sale.ask and future.margin > margin:
+        return _(
+            "you sold {sale}, though on turn {turn} you could have sold {later}.",
+            sale=words,
             turn=future.turn,
-            **facts,
+            later=sale_in_words(instance, future.sale),
         )
-    if sale.ask <= cost:
-        return _(
-            "you sold {sold} {product} in {region} at {ask}, having paid {cost} each.", cost=cost, **facts
-        )
-    margin = sale.money - sale.sold * cost
-    return _("you sold {sold} {product} in {region}, for a margin of {margin}.", margin=margin, **facts)
+    if sale.ask <= (cost := instance.cost_of(product)):
+        return _("you sold {sale}, having paid {cost} each.", sale=words, cost=cost)
+    return _("you sold {sale}, for a margin of {margin}.", sale=words, margin=margin)
 
 
 def _advantage(instance: Management, state: State, best: Turn, yours: Turn) -> str:
@@ -229,90 +199,64 @@ def _advantage(instance: Management, state: State, best: Turn, yours: Turn) -> s
         )
     if step["do"] == "buy":
         return _purchase_advantage(instance, best.after, step)
-    if step["do"] == "sell":
-        assert best.sale
-        return _sale_advantage(instance, best.after, step, best.sale)
+    if best.sale:
+        return _sale_advantage(instance, best.after, best.sale)
     if step["do"] == "research":
         edge = (instance.research or NO_AID).edge
-        return _(
-            "Research was better: a chip lets you ask {edge} more against every rival to come.", edge=edge
-        )
-    if yours.sale:
+        return _("Research was better: against rivals, a chip adds up to {edge} to your ask.", edge=edge)
+    if yours.sale and _can_sell_later(instance, best.after, product_of(instance, yours.sale)):
         return _("Waiting was better: it keeps the stock for a later sale.")
     return _("Waiting was better: it costs nothing.")
 
 
 def _purchase_advantage(instance: Management, after: State, step: Buy) -> str:
-    future = _best_future_sale(instance, after, step["product"])
-    if future is None:
+    if future := _best_future_sale(instance, after, step["product"]):
+        return _(
+            "Buying {units} {product} was better: on turn {turn} you could sell {sale}, "
+            "for a margin of {margin}.",
+            turn=future.turn,
+            sale=sale_in_words(instance, future.sale),
+            margin=future.margin,
+            **step,
+        )
+    if _can_sell_later(instance, after, step["product"]):
         return _("Buying {units} {product} was better, to have it in stock for later.", **step)
-    return _(
-        "Buying {bought} {product} was better: {region} takes {units} at {ask} on turn {turn}, "
-        "for a margin of {margin}.",
-        bought=step["units"],
-        product=step["product"],
-        **future._asdict(),
-    )
+    return _("Buying {units} {product} was better.", **step)
 
 
-def _sale_advantage(instance: Management, after: State, step: Sell, sale: Sale) -> str:
-    facts = {
-        "sold": sale.sold,
-        "product": step["product"],
-        "region": instance.region_name(step["region"]),
-        "money": sale.money,
-    }
-    open_turn = _next_open_turn(instance, after.turn)
-    if open_turn is None:
-        return _(
-            "Selling {sold} {product} in {region} for {money} was better: unsold stock ends up worthless.",
-            **facts,
-        )
-    if instance.calendar[after.turn].spoil[instance.product_index[step["product"]]]:
-        return _(
-            "Selling {sold} {product} in {region} for {money} was better: some spoils next turn.", **facts
-        )
-    rise = instance.calendar[after.turn - 1].demand[sale.market].price - instance.markets[sale.market].price
-    if rise > 0 and sale.ask > instance.markets[sale.market].price:
-        return _(
-            "Selling {sold} {product} in {region} for {money} was better: the price is up {rise} this turn.",
-            rise=rise,
-            **facts,
-        )
-    margin = sale.money - sale.sold * instance.cost_of(step["product"])
-    if margin <= 0:
-        return _(
-            "Selling {sold} {product} in {region} was better: it turns stock into {money} in cash.", **facts
-        )
-    return _(
-        "Selling {sold} {product} in {region} was better, for a margin of {margin}.", margin=margin, **facts
-    )
-
-
-def _whole_cost(instance: Management, step: Hire) -> int:
-    return rules.hiring_cost(instance, rules.hired(step)) + rules.settlement(instance, rules.hired(step))
+def _sale_advantage(instance: Management, after: State, sale: Sale) -> str:
+    words, market = sale_in_words(instance, sale), instance.markets[sale.market]
+    if _next_open_turn(instance, after.turn) is None:
+        return _("Selling {sale} was better: unsold stock ends up worthless.", sale=words)
+    if instance.calendar[after.turn].spoil[instance.product_index[market.product]]:
+        return _("Selling {sale} was better: some spoils next turn.", sale=words)
+    if sale.ask > market.price:
+        rise = instance.calendar[after.turn - 1].demand[sale.market].price - market.price
+        return _("Selling {sale} was better: the price is up {rise} this turn.", sale=words, rise=rise)
+    if (margin := margin_of(instance, sale)) > 0:
+        return _("Selling {sale} was better, for a margin of {margin}.", sale=words, margin=margin)
+    return _("Selling {sale} was better: it turns stock into {money} in cash.", sale=words, money=sale.money)
 
 
 def _next_open_turn(instance: Management, first: int) -> int | None:
     return next((turn for turn in range(first, instance.turns) if not instance.calendar[turn].closed), None)
 
 
+def _can_sell_later(instance: Management, state: State, product: str) -> bool:
+    """Whether another turn is open, and some of this stock lasts until then."""
+    open_turn, index = _next_open_turn(instance, state.turn), instance.product_index[product]
+    if open_turn is None:
+        return False
+    return state.stock[index] > sum(day.spoil[index] for day in instance.calendar[state.turn : open_turn + 1])
+
+
 def _best_future_sale(instance: Management, state: State, product: str) -> FutureSale | None:
-    """The sale of this stock with the largest margin in the next few turns, without flyers, if any."""
-    cost, total_edge, futures = instance.cost_of(product), rules.edge(instance, state.chips, 0), []
-    for day in instance.calendar[state.turn : state.turn + LOOK_AHEAD]:
+    """The sale of this stock with the widest margin in the next few turns, if any has a margin."""
+    futures = []
+    for _turn in instance.calendar[state.turn : state.turn + LOOK_AHEAD]:
+        most = offers.most_to_sell(instance, rules.apply_cards(instance, state), product)
+        for sale in good_sales(instance, state, product, most, (instance.flyers or NO_AID).max):
+            if (margin := margin_of(instance, sale)) > 0:
+                futures.append(FutureSale(state.turn + 1, sale, margin))
         state = rules.play(instance, state, WAIT).after
-        most = 0 if day.closed else offers.most_to_sell(instance, state, product)
-        for market, demand in zip(instance.markets, day.demand, strict=True):
-            units, ask = (
-                offers.best_units_and_ask(demand, most, total_edge, cost)
-                if market.product == product
-                else (0, 0)
-            )
-            if ask > cost:
-                futures.append(
-                    FutureSale(
-                        units * (ask - cost), units, ask, instance.region_name(market.region), state.turn
-                    )
-                )
     return max(futures, key=lambda future: future.margin, default=None)

@@ -12,11 +12,6 @@ def product_of(instance: Management, sale: Sale) -> str:
     return instance.markets[sale.market].product
 
 
-def margin_of(instance: Management, sale: Sale) -> int:
-    """What a sale brought, less its flyers and the cost of its units."""
-    return sale.money - sale.sold * instance.cost_of(product_of(instance, sale))
-
-
 def sale_in_words(instance: Management, sale: Sale) -> str:
     """All that a player needs to make the same sale."""
     market = instance.markets[sale.market]

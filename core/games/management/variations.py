@@ -72,7 +72,8 @@ def fix_products(free: Variation) -> Variation:
 def fix_research(free: Variation) -> Variation:
     """Research is on the player's turns, and no sale has more flyers than the player ever used.
 
-    A chip does the same as raising every later rival's bid by its edge.
+    A chip does the same as raising every later rival's bid by its edge. Its cost becomes a fee, which
+    makes the variation a little easier than the puzzle, because a fee may take the cash below 0.
     """
     instance, turns = free.instance, turns_of(free.plan, "research")
     cards = [
