@@ -38,7 +38,7 @@ def is_too_little_power(power: int, instance: Management) -> bool:
 
 
 def is_too_many_chips(chips: int, instance: Management) -> bool:
-    return _earnings(instance, chips - 1) > _earnings(instance, chips)
+    return _earnings(instance, 0) > _earnings(instance, chips)
 
 
 def is_too_few_chips(chips: int, instance: Management) -> bool:
