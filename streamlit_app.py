@@ -16,6 +16,7 @@ from core.solving.queue import QUEUE
 from core.solving.warm import warming
 from pages.menu import PAGES
 from pages.web import assets, route, shell
+from pages.web.first_page import with_previews
 
 ICON = Path(__file__).parent / "pages" / "web" / "icon.svg"
 M_MMAP_THRESHOLD = -3  # from malloc.h
@@ -42,5 +43,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 
 app = st.App(
-    main, lifespan=lifespan, routes=[route.route(PAGES), assets.route()], middleware=[shell.NO_ERROR_DIALOGS]
+    main,
+    lifespan=lifespan,
+    routes=[route.route(PAGES), assets.route()],
+    middleware=[shell.NO_ERROR_DIALOGS, with_previews(PAGES)],
 )

@@ -5,14 +5,15 @@ from typing import Any, Literal
 
 from core.commands.command import Command, Id, Transaction
 from core.contract.errors import InvalidInput
-from core.contract.schema import Whole
+from core.contract.schema import Whole, validate
 from core.games import game_of
 from core.i18n import _
-from core.play import assistance, attempts, moves
+from core.play import assistance, attempts, moves, short_links
+from core.play.face_down import has_secrets
 from core.play.practice import Practice
 from core.puzzles.files import read_plan
 from core.puzzles.source import Source, Upload
-from core.store.records import Attempt, SavedTable
+from core.store.records import Attempt, SavedTable, ShortLink
 
 
 class StartAttempt(Source, Command):
@@ -84,6 +85,25 @@ class SeeCards(AttemptCommand):
         assistance.note_help(self.locked(transaction))
 
 
+class MakeShortLink(AttemptCommand):
+    kind: Literal["make-short-link"] = "make-short-link"
+    position: Whole
+    with_plan: bool
+    sender: str = ""
+
+    def apply(self, transaction: Transaction) -> None:
+        attempt = self.locked(transaction)
+        moves.check_position(attempt, self.position)
+        if has_secrets(attempt):
+            assistance.note_help(attempt)
+        fields = short_links.shared(attempt, self.with_plan, self.sender.strip())
+        source = fields | {"game": attempt.game}
+        validate(Source, source)
+        transaction.session.merge(
+            ShortLink(code=short_links.code_for(transaction.device, fields), source=source)
+        )
+
+
 class SetDeleted(Command):
     """Delete an attempt or a table, or bring it back."""
 
@@ -106,4 +126,4 @@ def _adopt(attempt: Attempt, plan: list[Any], sender: str) -> None:
         moves.rewrite(attempt, plan)
 
 
-COMMANDS = (StartAttempt, SoloMove, Finish, OpenPlan, SeeCards, SetDeleted)
+COMMANDS = (StartAttempt, SoloMove, Finish, OpenPlan, SeeCards, MakeShortLink, SetDeleted)

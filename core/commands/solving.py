@@ -11,9 +11,11 @@ from core.classroom import fair_play
 from core.commands.command import Command, Id, Transaction
 from core.commands.solo import AttemptCommand
 from core.contract.errors import InvalidInput, TooMany
+from core.contract.game import Plan
 from core.hosting.limits import Caller
 from core.i18n import _
 from core.play import assistance, solver_jobs
+from core.play.face_down import has_secrets
 from core.solving.queue import QUEUE
 from core.solving.solve import Result
 from core.store.database import writing
@@ -52,7 +54,21 @@ class Optimize(SolverCommand):
     def apply(self, transaction: Transaction) -> None:
         attempt = self.allowed(transaction)
         assistance.note_best_seen(attempt)
-        transaction.after_commit.append(partial(_find_par, transaction.caller, attempt))
+        transaction.after_commit.append(partial(_find_par, transaction.caller, attempt, attempt.plan))
+
+
+class ShowPar(SolverCommand):
+    """Knowing par's number is no help, so this marks nothing."""
+
+    kind: Literal["show-par"] = "show-par"
+
+    def apply(self, transaction: Transaction) -> None:
+        attempt = self.allowed(transaction)
+        if has_secrets(attempt):
+            raise InvalidInput(
+                _("Par depends on the cards still face down, so this waits until the game ends.")
+            )
+        transaction.after_commit.append(partial(_find_par, transaction.caller, attempt, ()))
 
 
 class AskForHelp(SolverCommand):
@@ -72,14 +88,14 @@ class UseLab(SolverCommand):
         assistance.note_lab_run(self.allowed(transaction))
 
 
-def _find_par(caller: Caller, attempt: Attempt) -> None:
+def _find_par(caller: Caller, attempt: Attempt, near: Plan) -> None:
     def save(solved: Future[Result]) -> None:
         if (best := solved.result()).proven:
             with writing() as session:
                 session.execute(update(Attempt).filter_by(id=attempt.id).values(par=best.score))
 
     with suppress(TooMany):  # the view asks for the same job, and says so
-        solver_jobs.best_plan(caller, attempt.instance, near=attempt.plan).future.add_done_callback(save)
+        solver_jobs.best_plan(caller, attempt.instance, near=near).future.add_done_callback(save)
 
 
-COMMANDS = (Optimize, AskForHelp, UseLab, SolveAgain, StopJob)
+COMMANDS = (Optimize, ShowPar, AskForHelp, UseLab, SolveAgain, StopJob)

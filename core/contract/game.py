@@ -93,6 +93,10 @@ class Game(ABC, Generic[InstanceT, StepT]):
         """The score for doing nothing, if that has one."""
         return self.referee(instance, []).score
 
+    def pieces_to_place(self, instance: InstanceT) -> int:
+        """How many steps a plan needs in order to have a score."""
+        return 0
+
     def warm_up_instances(self) -> list[InstanceT]:
         """Puzzles that need kernels which no preset does, so that those are compiled ahead too."""
         return []

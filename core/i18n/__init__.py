@@ -1,5 +1,7 @@
 """Translation into the language of whoever is being answered."""
 
+import re
+from collections.abc import Iterable
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -14,6 +16,12 @@ def _(message: str, /, **values: object) -> str:
     """The message in the current language, with its {placeholders} filled in."""
     translated = catalogue(language.get()).get(message, message)
     return translated.format(**values) if values else translated
+
+
+def speak(wanted: Iterable[str]) -> None:
+    """Use the first of these languages that we have. They are tags such as "ja-JP" or "zh;q=0.8"."""
+    codes = (re.split("[-;]", tag.strip().lower())[0] for tag in wanted)
+    language.set(next((code for code in codes if code in LANGUAGES), "en"))
 
 
 def N_(message: str) -> str:

@@ -3,6 +3,8 @@
 Seeing the best plan does not spoil the play that came before it, so it counts from the next change on.
 """
 
+import time
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -21,6 +23,13 @@ def note_best_seen(attempt: Attempt) -> None:
     """This turns the cards over, so fees that were face down now count."""
     attempt.saw_best = True
     attempt.score = game_of(attempt.instance).referee(attempt.instance, attempt.legal_plan).score
+    note_result(attempt)
+
+
+def note_result(attempt: Attempt) -> None:
+    """A game of turns gives its first result at its last turn, and any game does so at Optimize."""
+    if attempt.first_result is None and attempt.legal_plan and not attempt.assisted:
+        attempt.first_result, attempt.first_result_at = attempt.score, time.time()
 
 
 def note_lab_run(attempt: Attempt) -> None:

@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, func, select
+from sqlalchemy import ColumnElement, and_, delete, func, select
 from sqlalchemy.orm import Session
 
 from core.contract.errors import Gone
@@ -39,7 +39,11 @@ def blank(puzzle: Puzzle, **columns: Any) -> Attempt:
 def unsaved(device: str, attempt_id: str, source: Source) -> Attempt:
     challenge: dict[str, Any] = {}
     if source.plan_to_beat:
-        challenge = {"plan_to_beat": list(source.plan_to_beat), "plan_to_beat_assisted": source.link_assisted}
+        challenge = {
+            "plan_to_beat": list(source.plan_to_beat),
+            "plan_to_beat_assisted": source.link_assisted,
+            "plan_to_beat_sender": source.link_sender,
+        }
     return blank(source.puzzle, id=attempt_id, device=device, **challenge)
 
 
@@ -80,7 +84,7 @@ def recent(device: str, limit: int, *conditions: ColumnElement[bool]) -> list[At
 
 def played(device: str, limit: int) -> list[Attempt]:
     """A preset that was opened and never touched is not a game yet. A custom puzzle is work, and is."""
-    is_custom = Attempt.origin["preset"].as_string().is_(None) & Attempt.origin["day"].as_string().is_(None)
+    is_custom = and_(*(Attempt.origin[part].as_string().is_(None) for part in ("preset", "day", "level")))
     return recent(device, limit, (Attempt.position > 0) | Attempt.saw_best | is_custom)
 
 

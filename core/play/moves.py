@@ -132,7 +132,7 @@ def _edit(start: Plan, end: Plan) -> list[Any]:
 
 def _adopt(attempt: Attempt, plan: list[Any]) -> None:
     instance, game = attempt.instance, game_of(attempt.instance)
-    if attempt.round_id and _beats(_result(attempt), attempt.earlier_score):
+    if attempt.round_id and _beats(result_of(attempt), attempt.earlier_score):
         attempt.earlier_plan, attempt.earlier_score = attempt.plan, attempt.score
     try:
         attempt.score = game.referee(
@@ -146,11 +146,13 @@ def _adopt(attempt: Attempt, plan: list[Any]) -> None:
         attempt.last_legal, attempt.finished = None, game.finished(instance, plan)
     assistance.note_change(attempt, plan)
     attempt.plan, attempt.updated = plan, time.time()
-    if not attempt.assisted and _beats(_result(attempt), attempt.unassisted_best):
+    if attempt.finished and game.wait_step is not None:
+        assistance.note_result(attempt)
+    if not attempt.assisted and _beats(result_of(attempt), attempt.unassisted_best):
         attempt.unassisted_best = attempt.score
 
 
-def _result(attempt: Attempt) -> int | None:
+def result_of(attempt: Attempt) -> int | None:
     """The score, if it stands as a result. A game of turns does so at its end, and any legal layout does."""
     is_layout = game_of(attempt.instance).wait_step is None
     stands = attempt.plan and attempt.last_legal is None and (attempt.finished or is_layout)

@@ -7,7 +7,6 @@ from pydantic import Field
 
 from core.compiled import clock
 from core.contract.causes import Cause
-from core.contract.game import Plan
 from core.contract.schema import Instance, Model, Whole
 from core.games import game_of
 from core.puzzles.source import NEW_SEEDS
@@ -26,24 +25,6 @@ class Practice(Model):
 class Suggestion(NamedTuple):
     preset: str
     seed: int
-
-
-class Scale(NamedTuple):
-    """What a puzzle has to gain: from doing nothing to par. If doing nothing has no score, a point a step."""
-
-    distance: int
-
-    @classmethod
-    def of(cls, instance: Instance, best_plan: Plan, par: int) -> "Scale":
-        idle = game_of(instance).idle_score(instance)
-        return cls(len(best_plan) if idle is None else par - idle)
-
-    def percent_lost(self, amount: int) -> int:
-        """Rounded up, so that only no loss is 0."""
-        return -(-100 * amount // max(1, self.distance))
-
-    def share_of_par(self, gap: int) -> int:
-        return max(0, 100 - self.percent_lost(gap))
 
 
 def suggest(instance: Instance, preset: str | None, cause: Cause | None) -> Suggestion:

@@ -5,12 +5,14 @@ import json
 import secrets
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
+from core.contract.errors import InvalidInput
 from core.contract.schema import Instance
 from core.games import game_named, game_of, instance_from
 from core.i18n import _
+from core.puzzles.ladders import ladder_of
 
 MAX_SEED = 999_999_999
 
@@ -18,7 +20,7 @@ MAX_SEED = 999_999_999
 @dataclass(frozen=True)
 class Puzzle:
     instance: Instance
-    origin: dict[str, Any] = field(default_factory=dict)  # any of preset, seed, day
+    origin: dict[str, Any] = field(default_factory=dict)  # any of preset, seed, day, level
 
     @cached_property
     def text(self) -> str:
@@ -38,6 +40,9 @@ class Puzzle:
         return Puzzle(instance_from(self.instance.to_json() | fields), self.origin)
 
     def title(self, with_seed: bool = True) -> str:
+        if number := self.origin.get("level"):
+            title = ladder_of(self.instance.game)[number - 1].title
+            return _("Level {number}: {title}", number=number, title=_(title))
         if "day" in self.origin:
             return _("Puzzle of the day, {day}", day=self.origin["day"])
         preset = game_of(self.instance).presets.get(self.origin.get("preset", ""))
@@ -56,6 +61,14 @@ def preset_puzzle(game: str, preset: str | None = None, seed: int | None = None)
 def secret_puzzle(game: str, preset: str) -> Puzzle:
     """A deal whose seed is too large to search for, and is kept nowhere."""
     return Puzzle(game_named(game).new(preset, secrets.randbits(128)), {"preset": preset})
+
+
+@cache
+def level_puzzle(game: str, number: int) -> Puzzle:
+    levels = ladder_of(game)
+    if not 1 <= number <= len(levels):
+        raise InvalidInput(_("This game has levels 1 to {count}.", count=len(levels)))
+    return Puzzle(levels[number - 1].instance, {"level": number})
 
 
 def daily_puzzle(game: str, day: date) -> Puzzle:

@@ -1,4 +1,4 @@
-"""The ways in which a user names a puzzle: a preset, a day, a link, a file, or the puzzle's own JSON."""
+"""The ways in which a user names a puzzle: a preset, a level, a day, a link, a file, or the puzzle's own JSON."""
 
 import secrets
 from collections.abc import Iterator
@@ -16,9 +16,11 @@ from core.games import game_named, game_of, instance_from
 from core.i18n import _
 from core.puzzles import links
 from core.puzzles.files import read_instance
-from core.puzzles.puzzle import MAX_SEED, Puzzle, daily_puzzle, preset_puzzle, secret_puzzle
+from core.puzzles.ladders import ladder_of
+from core.puzzles.puzzle import MAX_SEED, Puzzle, daily_puzzle, level_puzzle, preset_puzzle, secret_puzzle
 
 MAX_UPLOAD_BYTES = 5_000_000
+MAX_SENDER = 24
 NEW_SEEDS = 10**6  # short enough to tell a friend
 
 
@@ -40,9 +42,11 @@ class Source(Model):
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] | None = None
     deal: Literal["usual", "new", "secret", "file"] = "usual"  # what to deal when there is no seed
     day: date | None = None
+    level: int | None = None
     face_down: bool = False
-    link: str | None = None  # beside it, a preset, seed or day only gives the title
+    link: str | None = None  # beside it, a preset, seed, day or level only gives the title
     link_assisted: bool = False  # whether the link's plan was made with help
+    link_sender: Annotated[str, Field(max_length=MAX_SENDER, pattern=r"^\P{Cc}*$")] | None = None
     file: Upload | None = None
     instance: dict[str, Any] | None = None
 
@@ -76,6 +80,8 @@ class Source(Model):
             seed = None
         elif seed is None and (self.deal == "new" or self.face_down):  # the usual deal's cards are known
             seed = secrets.randbelow(NEW_SEEDS)
+        if self.level is not None:
+            return level_puzzle(self.game, self.level)
         if self.day:
             puzzle = daily_puzzle(self.game, self.day)
         elif self.deal == "secret":
@@ -87,7 +93,8 @@ class Source(Model):
     def _recognised(self, instance: Instance) -> Puzzle:
         """With the title of the preset or day that is named, if that really deals this puzzle here."""
         given = Puzzle(instance)
-        if not self.day and self.preset not in game_named(self.game).presets:
+        is_level = self.level in range(1, len(ladder_of(self.game)) + 1)
+        if not (self.day or is_level or self.preset in game_named(self.game).presets):
             return given
         named = self._dealt()
         return Puzzle(instance, named.origin) if named.deal_digest == given.deal_digest else given

@@ -59,7 +59,7 @@ class Attempt(HoldsPuzzle, Record):
     round_id: Mapped[str | None] = _part_of("rounds.id")
     seat_id: Mapped[str | None] = _part_of("seats.id")
     puzzle_digest: Mapped[str]
-    deal_digest: Mapped[str] = mapped_column(server_default="")
+    deal_digest: Mapped[str] = mapped_column(server_default="", index=True)
     plan: Mapped[list[Any]]
     last_legal: Mapped[list[Any] | None]  # set only while the plan is an illegal draft
     undo: Mapped[list[Any]]  # edits: [steps kept, steps added]
@@ -69,6 +69,8 @@ class Attempt(HoldsPuzzle, Record):
     last_sender_since: Mapped[int] = mapped_column(server_default="0")  # the position where it took over
     score: Mapped[int | None]  # of the legal plan, as far as the player can see
     unassisted_best: Mapped[int | None]  # the best that it ever scored without help
+    first_result: Mapped[int | None]  # without help; it counts for the puzzle of the day
+    first_result_at: Mapped[float | None]
     earlier_plan: Mapped[list[Any] | None]  # in a round, the best result that the player has moved on from
     earlier_score: Mapped[int | None]
     finished: Mapped[bool]
@@ -76,6 +78,7 @@ class Attempt(HoldsPuzzle, Record):
     saw_best: Mapped[bool]
     par: Mapped[int | None]  # once proven
     plan_to_beat: Mapped[list[Any] | None]
+    plan_to_beat_sender: Mapped[str | None]  # the name that they chose
     practice: Mapped[dict[str, Any] | None]  # the lesson that it was dealt for; see core.play.practice
     plan_to_beat_assisted: Mapped[bool | None]
     updated: Mapped[float] = mapped_column(default=time.time)
@@ -158,6 +161,13 @@ class SavedTable(Record):
     @property
     def is_overdue(self) -> bool:
         return self.turn_ends is not None and time.time() >= self.turn_ends
+
+
+class ShortLink(Record):
+    __tablename__ = "short_links"
+
+    code: Mapped[str] = mapped_column(primary_key=True)
+    source: Mapped[dict[str, Any]]  # the fields of a Source
 
 
 class Receipt(Record):

@@ -1,16 +1,24 @@
 """Which attempt an address stands for. Looking saves nothing: an attempt is saved with its first command."""
 
+from collections.abc import Mapping
+from datetime import date
 from typing import Any, NamedTuple
 
 from core.commands.solo import StartAttempt
 from core.contract.schema import validate
-from core.play import attempts
+from core.play import attempts, short_links
 from core.puzzles.source import Source
 from core.store.records import Attempt
 from pages.web.visit import Visit
 
 # The parts of an address that name a puzzle, and the fields of a Source that they fill.
-NAMING = {"p": "link", "assisted": "link_assisted", "preset": "preset", "seed": "seed", "day": "day"}
+NAMING = {
+    "p": "link",
+    "assisted": "link_assisted",
+    "from": "link_sender",
+    **{part: part for part in ("preset", "seed", "day", "level")},
+}
+OTHER_NAMING = ("s", "daily", "face_down", "free")
 
 
 class Opened(NamedTuple):
@@ -18,20 +26,35 @@ class Opened(NamedTuple):
     start: StartAttempt | None  # the command that saves it, if it is not saved yet
 
 
-def open_game(visit: Visit, game: str) -> Opened:
-    """One of this device's attempts, a shared puzzle, a preset or today's; or else the latest at that game."""
-    query = visit.query
+def source_in(query: Mapping[str, str], game: str, today: date) -> Source | None:
+    """The puzzle that an address names, if it names one."""
+    if "s" in query:
+        return short_links.source_of(query["s"])
     named: dict[str, Any] = {field: query[part] for part, field in NAMING.items() if part in query}
-    named |= {"day": visit.today, "face_down": "face_down" in query} if "daily" in query else {}
+    named |= {"day": today, "face_down": "face_down" in query} if "daily" in query else {}
+    return validate(Source, named | {"game": game}) if named else None
+
+
+def open_game(visit: Visit, game: str) -> Opened:
+    """An attempt by its id, or the latest at the puzzle that the address names.
+
+    With neither, it is the latest at that game, and with `free`, the latest that is no level.
+    """
+    query = visit.query
+    source = None if "attempt" in query else source_in(query, game, visit.today)
+    wanted = [
+        Attempt.game == game,
+        *([Attempt.origin["level"].as_string().is_(None)] if "free" in query else []),
+    ]
     if "attempt" in query:
         attempt = attempts.get(visit.device, query["attempt"])
-    elif not named and (recent := attempts.recent(visit.device, 1, Attempt.game == game)):
+    elif source is None and (recent := attempts.recent(visit.device, 1, *wanted)):
         attempt = recent[0]
     else:
-        source = validate(Source, named | {"game": game})
+        source = source or Source(game=game)
         attempt, is_saved = attempts.resume(visit.device, source)
         if not is_saved:
             return Opened(attempt, StartAttempt(attempt=attempt.id, **source.model_dump()))
-    others = {part: value for part, value in query.items() if part not in (*NAMING, "daily", "face_down")}
+    others = {part: value for part, value in query.items() if part not in (*NAMING, *OTHER_NAMING)}
     visit.query = {"attempt": attempt.id} | others
     return Opened(attempt, None)

@@ -1,25 +1,29 @@
 """A game's page: the heading, and below it the board or one of the other screens."""
 
+from collections.abc import Mapping
+from datetime import date
 from functools import partial
 
 from markupsafe import Markup
 
 from core.classroom.fair_play import check_solo_solving
+from core.contract.errors import ParlourError
 from core.games import game_named
 from core.i18n import _
-from core.play import assistance
+from core.play import assistance, attempts, progress
 from core.play.face_down import has_secrets, title_of
 from core.play.practice import Practice
 from core.puzzles.puzzle import MAX_SEED
 from core.store.records import Attempt
 from pages.boards import BOARDS
 from pages.editor.page import editor
-from pages.play.opening import open_game
+from pages.play.daily import daily_results
+from pages.play.opening import open_game, source_in
 from pages.play.sharing import share
-from pages.play.solo import board, challenge
-from pages.review.comparison import Subject, optimize
+from pages.play.solo import board, challenge, shown_par
+from pages.review.comparison import Friend, Subject, optimize
 from pages.web.templates import render
-from pages.web.visit import Download, Page, TabState, Visit
+from pages.web.visit import Download, Page, Preview, TabState, Visit
 
 
 class CardsState(TabState):
@@ -27,7 +31,18 @@ class CardsState(TabState):
 
 
 def game_page(game: str) -> Page:
-    return Page(BOARDS[game].title, partial(_view, game))
+    return Page(BOARDS[game].title, partial(_view, game), preview=partial(_preview, game))
+
+
+def _preview(game: str, query: Mapping[str, str]) -> Preview | None:
+    """It tells no more than the first look at the page would."""
+    try:
+        if (source := source_in(query, game, date.today())) is None:
+            return None
+        blank = attempts.unsaved("", "", source)
+    except ParlourError:
+        return None
+    return Preview(title_of(blank), challenge(blank) or _(BOARDS[blank.game].tagline))
 
 
 def _view(game: str, visit: Visit) -> Markup | Download:
@@ -41,6 +56,7 @@ def _view(game: str, visit: Visit) -> Markup | Download:
         "board": BOARDS[attempt.game],
         "title": title_of(attempt),
         "attempt": attempt,
+        "par": None if shown else shown_par(attempt),
         "start": start,
         "shown": shown,
     }
@@ -48,7 +64,13 @@ def _view(game: str, visit: Visit) -> Markup | Download:
 
 
 def _puzzles(visit: Visit, attempt: Attempt) -> Markup:
-    return render("play/presets.html", game=game_named(attempt.game), max_seed=MAX_SEED)
+    return render(
+        "play/presets.html",
+        game=game_named(attempt.game),
+        max_seed=MAX_SEED,
+        rungs=progress.ladder(visit.device, attempt.game),
+        attempt=attempt,
+    )
 
 
 def _rules(visit: Visit, attempt: Attempt) -> Markup:
@@ -88,8 +110,19 @@ def _best(visit: Visit, attempt: Attempt) -> Markup:
         attempt.legal_plan,
         [remark for remark in remarks if remark],
         practice=Practice(**attempt.practice) if attempt.practice else None,
+        level=progress.level_of(attempt),
+        friend=_friend(attempt),
+        extra=daily_results(visit, attempt),
     )
     return optimize(visit, subject, near=attempt.plan, attempt_id=attempt.id)
+
+
+def _friend(attempt: Attempt) -> Friend | None:
+    return (
+        Friend(attempt.plan_to_beat_sender or _("Friend"), attempt.plan_to_beat)
+        if attempt.plan_to_beat
+        else None
+    )
 
 
 SCREENS = {

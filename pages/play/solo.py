@@ -9,9 +9,11 @@ from core.classroom.fair_play import check_solo_solving
 from core.contract.errors import InvalidInput, TooMany
 from core.games import game_of
 from core.i18n import _
-from core.play import advice, assistance, solver_jobs
+from core.play import advice, assistance, progress, solver_jobs
 from core.play.advice import Advice
 from core.play.face_down import has_secrets, seen
+from core.puzzles.ladders import ladder_of
+from core.puzzles.ladders.level import Level
 from core.store.records import Attempt
 from pages.boards import BOARDS
 from pages.boards.contract import BoardState, Scene
@@ -41,6 +43,9 @@ def board(visit: Visit, attempt: Attempt) -> Markup:
         state.asked_at == attempt.position and assistance.may_see_help(attempt) and attempt.last_legal is None
     )
     answer = _answer(visit, attempt, state.question) if is_asked and state.question else None
+    if state.panel.get("target") and not has_secrets(attempt):
+        answer = _target(visit, attempt)
+    level = progress.level_of(attempt)
     hint = answer.step if isinstance(answer, Advice) else None
     return render(
         "play/solo.html",
@@ -53,9 +58,43 @@ def board(visit: Visit, attempt: Attempt) -> Markup:
         answer=answer,
         thinking=visit.awaited,
         to_beat=challenge(attempt),
-        guide=drawer.guide(instance, attempt.plan) if attempt.puzzle.is_lesson else None,
+        guide=_guide(attempt, level),
+        level=level,
+        level_count=len(ladder_of(attempt.game)),
+        standing=progress.standing_of(attempt, attempt.score)
+        if level and progress.is_over(attempt)
+        else None,
         extras=drawer.extras(visit),
     )
+
+
+def shown_par(attempt: Attempt) -> int | None:
+    """Par's number is no help, except where it would tell of cards that are face down."""
+    if has_secrets(attempt):
+        return None
+    return progress.par_of(attempt)
+
+
+def _target(visit: Visit, attempt: Attempt) -> Advice | None:
+    try:
+        check_solo_solving(visit.device, attempt.instance)
+        best = visit.best_of(solver_jobs.best_plan(visit.caller, attempt.instance))
+    except (InvalidInput, TooMany) as refusal:
+        return Advice(str(refusal))
+    if best is None:
+        return None
+    text = _("Par is {score}.") if best.proven else _("Par is not proven: it is from {score} to {bound}.")
+    return Advice(text.format(score=number(best.score), bound=number(best.bound)))
+
+
+def _guide(attempt: Attempt, level: tuple[int, Level] | None) -> str | None:
+    """A level tells its story. The first one, like the guided preset, then says what to do next."""
+    is_guided = attempt.puzzle.is_lesson or (
+        level and level[0] == 1 and attempt.plan and not progress.is_over(attempt)
+    )
+    if is_guided:
+        return BOARDS[attempt.game].guide(seen(attempt), attempt.plan)
+    return _(level[1].story) if level else None
 
 
 def challenge(attempt: Attempt) -> str | None:
@@ -68,9 +107,14 @@ def challenge(attempt: Attempt) -> str | None:
     text = (
         _("You are ahead of the score to beat, {score}!") if is_ahead else _("The score to beat is {score}.")
     )
-    return text.format(score=number(target)) + (
-        " " + _("It was made with help.") if attempt.plan_to_beat_assisted else ""
-    )
+    sentences = [
+        _("{name} challenges you.", name=attempt.plan_to_beat_sender)
+        if attempt.plan_to_beat_sender
+        else None,
+        text.format(score=number(target)),
+        _("It was made with help.") if attempt.plan_to_beat_assisted else None,
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def _answer(visit: Visit, attempt: Attempt, question: Question) -> Advice | Finishing | None:

@@ -12,8 +12,11 @@ from core.games import game_of
 from core.i18n import _
 from core.play import solver_jobs
 from core.play.face_down import hides_cards
-from core.play.practice import Practice, Scale
+from core.play.practice import Practice
 from core.play.solver_jobs import Lesson
+from core.play.standing import Scale
+from core.puzzles.ladders import ladder_of
+from core.puzzles.ladders.level import Level
 from core.puzzles.puzzle import Puzzle
 from core.solving.solve import Budget, Result
 from core.store.records import new_id
@@ -22,6 +25,11 @@ from pages.review.losses import losses
 from pages.review.retry import retry
 from pages.web.templates import render
 from pages.web.visit import TabState, Visit
+
+
+class Friend(NamedTuple):
+    name: str
+    plan: Plan
 
 
 class Subject(NamedTuple):
@@ -34,6 +42,9 @@ class Subject(NamedTuple):
     bot_turns: Sequence[int] = ()
     known: Instance | None = None  # at a table, the game before anyone had bid
     practice: Practice | None = None
+    level: tuple[int, Level] | None = None
+    friend: Friend | None = None
+    extra: Markup = Markup()  # shown below the lesson
 
 
 class Progress(NamedTuple):
@@ -69,7 +80,7 @@ def comparison(
     if graded and "retry" in visit.query:
         return retry(visit, instance, plan, graded.mistakes)
     assert best.score is not None
-    score, scale = game_of(instance).referee(instance, plan).score, Scale.of(instance, best.plan, best.score)
+    score, scale = game_of(instance).referee(instance, plan).score, Scale.of(instance, best.score)
     gap, leading = None if score is None else best.score - score, lesson.diagnosis.leading if lesson else None
     return render(
         "review/verdict.html",
@@ -77,7 +88,9 @@ def comparison(
         score=score,
         best=best,
         gap=gap,
-        share=scale.share_of_par(gap) if plan and gap is not None else None,
+        standing=scale.standing(score) if plan and score is not None else None,
+        level_count=len(ladder_of(instance.game)),
+        friend_score=subject.friend and game_of(instance).referee(instance, subject.friend.plan).score,
         hindsight=hides_cards(instance) or subject.known is not None,
         lesson=lesson,
         leading=leading,
@@ -86,7 +99,7 @@ def comparison(
         evidence=lesson and leading and board.evidence(instance, plan, best.plan, lesson.diagnosis.causes),
         back=back,
         attempt_id=attempt_id,
-        overlay=overlay(visit, instance, plan, best.plan, in_full=False),
+        overlay=overlay(visit, instance, plan, best.plan, subject.friend, in_full=False),
         turn_by_turn=board.turn_by_turn(instance, {"you": plan, "best": best.plan}),
         job=job,
         losses=graded and losses(visit, instance, plan, graded),
@@ -118,9 +131,22 @@ def _progress(practice: Practice, lesson: Lesson, scale: Scale) -> Progress | No
     )
 
 
-def overlay(visit: Visit, instance: Instance, yours: Plan, best: Plan, in_full: bool = True) -> Markup:
+def overlay(
+    visit: Visit,
+    instance: Instance,
+    yours: Plan,
+    best: Plan,
+    friend: Friend | None = None,
+    in_full: bool = True,
+) -> Markup:
     showing = visit.state(OverlayState).showing
     plans = {who: plan for who, plan in (("you", yours), ("best", best)) if showing in (who, "both")}
     board = BOARDS[instance.game]
+    layouts = []
+    if friend and game_of(instance).wait_step is None:  # three layouts on one board could not be read
+        named = ("you", _("You"), yours), ("friend", *friend), ("best", _("Best"), best)
+        layouts = [(who, name, board.picture(instance, plan)) for who, name, plan in named]
+    elif friend and showing == "both":
+        plans["friend"] = friend.plan
     drawing = board.overlay(instance, plans) + (board.turn_by_turn(instance, plans) if in_full else "")
-    return render("review/overlay.html", showing=showing, drawing=drawing)
+    return render("review/overlay.html", showing=showing, drawing=drawing, layouts=layouts)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import plotly.graph_objects as go
 from markupsafe import Markup
 
 from core.classroom import debrief as class_review
@@ -21,8 +20,6 @@ from pages.room.table import BEST_REPLY
 from pages.web import charts
 from pages.web.templates import render
 from pages.web.visit import Visit
-
-BINS = 16
 
 
 def debrief(visit: Visit, overview: Overview, seat: Seat | None) -> Markup:
@@ -113,26 +110,9 @@ def _class(visit: Visit, round_: Round, works: Sequence[Work], own: Work | None)
 
 def _histogram(works: Sequence[Work], own: Work | None, best: Result | None) -> Markup:
     scores = [score for work in works if (score := work.score) is not None]
-    span = [*scores, *([best.score or 0] if best else [])] or [0]
-    width = (max(span) - min(span)) // BINS + 1
-    bins = {"start": min(span) - 0.5, "size": width}
-    traces = [
-        go.Histogram(x=scores, xbins=bins, name=_("Players"), marker={"color": charts.COLOURS["other"]})
-    ]
-    for who, marked in (("best", best), ("you", own)):
-        if marked and (score := marked.score) is not None:
-            name = _("Best found") if who == "best" and best and not best.proven else _(charts.NAMES[who])
-            traces.append(charts.line(who, [0, 1], x=[score, score], yaxis="y2", name=f"{name} {score}"))
-    marks = {"overlaying": "y", "visible": False, "range": [0, 1]}
-    return charts.chart(
-        traces,
-        _("Scores"),
-        _("Score"),
-        320,
-        bargap=0.08,
-        yaxis2=marks,
-        yaxis={"dtick": len(scores) // 12 + 1},
-    )
+    best_name = _("Best") if best and best.proven else _("Best found")
+    marks = {"best": (best_name, best.score if best else None), "you": (_("You"), own.score if own else None)}
+    return charts.histogram(scores, marks, _("Scores"), 320)
 
 
 def _curves(round_: Round, works: Sequence[Work], own: Work | None, best: Result | None) -> Markup:

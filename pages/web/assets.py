@@ -25,8 +25,11 @@ def route() -> Route:
 
 
 def path(name: str) -> str:
-    prefix = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-    return f"{prefix}/parts/{name}"
+    return f"{prefix()}/parts/{name}"
+
+
+def prefix() -> str:
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
 @cache

@@ -11,9 +11,10 @@ from core.i18n import N_, _
 from pages.web.templates import render
 
 CLEAR = "rgba(0,0,0,0)"
-COLOURS = {"you": "#d9730d", "best": "#2b7fd4", "other": "#8a9494"}
-DASHES = {"you": "solid", "best": "6px,3px", "other": "solid"}
-NAMES = {"you": N_("You"), "best": N_("Best")}
+COLOURS = {"you": "#d9730d", "best": "#2b7fd4", "friend": "#b565c9", "other": "#8a9494"}
+DASHES = {"you": "solid", "best": "6px,3px", "friend": "2px,3px", "other": "solid"}
+NAMES = {"you": N_("You"), "best": N_("Best"), "friend": N_("Friend")}
+BINS = 16
 
 
 def plain(text: str) -> str:
@@ -46,6 +47,21 @@ def chart(traces: Sequence[Any], title: str, x_title: str, height: int = 270, **
         house[name] = house.get(name, {}) | value if isinstance(value, dict) else value  # type: ignore[operator]
     figure = go.Figure(traces, house).to_json()
     return render("web/chart.html", figure=figure, title=title, height=height)
+
+
+def histogram(
+    scores: Sequence[int], marks: Mapping[str, tuple[str, int | None]], title: str, height: int
+) -> Markup:
+    """`marks` gives a name and a score for "you" and for "best"."""
+    marked = {who: (name, score) for who, (name, score) in marks.items() if score is not None}
+    span = [*scores, *(score for _name, score in marked.values())] or [0]
+    bins = {"start": min(span) - 0.5, "size": (max(span) - min(span)) // BINS + 1}
+    traces = [go.Histogram(x=scores, xbins=bins, name=_("Players"), marker={"color": COLOURS["other"]})]
+    for who, (name, score) in marked.items():
+        traces.append(line(who, [0, 1], x=[score, score], yaxis="y2", name=f"{name} {score}"))
+    for_marks = {"overlaying": "y", "visible": False, "range": [0, 1]}
+    counts = {"dtick": len(scores) // 6 + 1}
+    return chart(traces, title, _("Score"), height, bargap=0.08, yaxis2=for_marks, yaxis=counts)
 
 
 def curves(series: Mapping[str, Mapping[str, Sequence[float]]], x_title: str) -> Markup:

@@ -20,7 +20,7 @@ from core.commands.delivery import Envelope, apology, deliver
 from core.contract.errors import InvalidInput, ParlourError
 from core.contract.schema import Model, validate
 from core.hosting.limits import Caller
-from core.i18n import LANGUAGES, _, language
+from core.i18n import LANGUAGES, _, language, speak
 from core.puzzles.files import parse_json
 from core.puzzles.puzzle import digest
 from core.store.database import StorageFault
@@ -63,8 +63,7 @@ def route(pages: Mapping[str, Page]) -> Route:
 
 
 async def _answer(pages: Mapping[str, Page], message: Message, client_address: str) -> Response:
-    wanted = (tag.split("-")[0].lower() for tag in message.languages)
-    language.set(next((code for code in wanted if code in LANGUAGES), "en"))
+    speak(message.languages)
     caller = Caller(digest(message.token), client_address, _zone_named(message.zone))
 
     def work() -> tuple[list[str | None], Visit, str | Download | None]:

@@ -1,6 +1,6 @@
 """What a view is given: who is asking, at which address, and what their tab remembers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any, NamedTuple, TypeVar
@@ -114,10 +114,18 @@ class Visit:
 View = Callable[[Visit], Markup | Download]
 
 
+class Preview(NamedTuple):
+    """What a chat shows for a link."""
+
+    title: str
+    description: str
+
+
 class Page(NamedTuple):
     title: str  # marked with N_
     view: View
     in_menu: bool = True
+    preview: Callable[[Mapping[str, str]], Preview | None] = lambda query: None
 
 
 def address(page: str, /, **query: object) -> str:

@@ -45,6 +45,9 @@ class QueensGame(Game[Queens, Step]):
     def causes(self, hindsight: Hindsight[Queens]) -> list[Cause]:
         return causes(hindsight)
 
+    def pieces_to_place(self, instance: Queens) -> int:
+        return instance.size - len(instance.fixed)
+
     def piece(self, step: Step) -> int:
         return step["column"]
 
