@@ -143,9 +143,7 @@ def review_plan(
     steps, _score = _refereed(instance, plan, _content(plan))
     with _blaming(plan):
         graded = review(instance, steps, seconds)
-    print(
-        json.dumps(printing.review_json(graded)) if as_json else printing.review_text(instance, steps, graded)
-    )
+    print(json.dumps(printing.review_json(graded)) if as_json else printing.review_text(instance, graded))
 
 
 def run() -> None:

@@ -3,10 +3,9 @@
 import re
 from typing import Any
 
-from core.contract.game import Plan
 from core.contract.schema import Instance
 from core.games import game_of
-from core.solving.review import Review, reason
+from core.solving.review import Review
 from core.solving.solve import Result
 
 MAX_STEPS_SHOWN = 500
@@ -58,24 +57,29 @@ def review_json(graded: Review) -> dict[str, Any]:
         "proven": graded.proven,
         "stopping_loss": graded.stopping_loss and graded.stopping_loss.exact,
         "stopping_loss_range": graded.stopping_loss,
+        "causes": [finding._asdict() for finding in graded.causes],
+        "causes_proven": graded.diagnosis.proven,
         "steps": [
             {"loss": step.loss.exact, "loss_range": step.loss, "better": step.better, "grade": step.grade}
+            | ({"reason": step.reason} if step.reason else {})
             for step in graded.steps
         ],
     }
 
 
-def review_text(instance: Instance, plan: Plan, graded: Review) -> str:
+def review_text(instance: Instance, graded: Review) -> str:
     game = game_of(instance)
     lines = [score_text(graded.score), f"Best: {_standing(graded.best)}"]
     if game.visible(instance, []) != instance:
         lines.append("The cards were face down, so the best score and the losses are hindsight.")
+    about = "" if graded.diagnosis.proven else "about "
+    lines += [f"{cause}, {about}{amount}: {lesson}" for cause, amount, lesson in graded.causes if amount]
     for step in graded.steps:
         lines.append(
             f"{step.index + 1:4}  {step.loss!s:>7}  {step.grade:<10}  {game.describe(instance, step.step)}"
         )
         if step.loss.low:
-            lines.append(f"{'':27}{reason(instance, plan, step)}")
+            lines.append(f"{'':27}{step.reason}")
     if graded.stopping_loss:
         lines.append(f"Still to gain after the last step: {graded.stopping_loss}")
     return _printable(lines)

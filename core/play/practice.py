@@ -41,7 +41,7 @@ def suggest(instance: Instance, preset: str | None, cause: Cause | None) -> Sugg
 
 def _dealable_like(instance: Instance, preset: str | None) -> str:
     game = game_of(instance)
-    if preset not in game.presets:
+    if preset is None or preset not in game.presets:
         return game.default_preset
     difficulty = game.presets[preset].difficulty
     dealable = [name for name, other in game.presets.items() if other.deal]

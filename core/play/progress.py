@@ -1,4 +1,4 @@
-"""A device's progress, worked out from its saved attempts: stars on the levels, and the trend of its results."""
+"""A device's progress, from its saved attempts: stars on the levels, and the trend of its results."""
 
 from collections import defaultdict
 from collections.abc import Sequence

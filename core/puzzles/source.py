@@ -1,4 +1,4 @@
-"""The ways in which a user names a puzzle: a preset, a level, a day, a link, a file, or the puzzle's own JSON."""
+"""The ways in which a user names a puzzle: a preset, a level, a day, a link, a file, or its own JSON."""
 
 import secrets
 from collections.abc import Iterator

@@ -6,9 +6,11 @@ known to lie in a range, which is a single number once proven, and the losses fo
 A layout has no order of its own, so its well-placed pieces are graded first, and then the others.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property, partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -18,11 +20,13 @@ from core.contract.game import Plan
 from core.contract.schema import Instance
 from core.games import game_of
 from core.i18n import _
+from core.solving.causes import Diagnosis, diagnose
 from core.solving.closest import by_piece, closest_best
 from core.solving.solve import Budget, Result, solve, starts_with
 
 MAX_STEPS = 500
 SHARE_FOR_CLOSEST = 1 / 3  # of the time for the steps
+SHARE_FOR_CAUSES = 1 / 3  # of that time again
 # Shares of the distance between doing nothing and par.
 MISTAKE_SHARE = 0.02
 BLUNDER_SHARE = 0.05
@@ -57,10 +61,27 @@ class StepReview:
     grade: Grade
     better: Any  # the step that the best known plan takes instead, if this one surely lost
     earlier: Sequence[int]  # the indices of the steps that were graded before it
+    instance: Instance = field(repr=False)
+    plan: Plan = field(repr=False)
+
+    @property
+    def reason(self) -> str | None:
+        return None if self.better is None else reason(self.instance, self.plan, self)
+
+    @property
+    def habit(self) -> Hashable:
+        """Equal for steps that made the same kind of error, whatever their numbers. Each piece is its own."""
+        return game_of(self.instance).piece(self.step), _words_of(self.step), _words_of(self.better)
 
     def before(self, plan: Plan) -> Plan:
         """The position in which the step was graded."""
         return [plan[index] for index in self.earlier]
+
+
+class Finding(NamedTuple):
+    cause: str
+    amount: int
+    lesson: str
 
 
 @dataclass(frozen=True)
@@ -70,6 +91,24 @@ class Review:
     steps: list[StepReview]  # in the plan's order
     order: Sequence[int]  # the indices of the plan's steps, as they were graded
     stopping_loss: Range | None
+    find_causes: Callable[[], Diagnosis] = field(repr=False, compare=False)
+
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        """Worked out when it is first asked for."""
+        return self.find_causes()
+
+    @property
+    def causes(self) -> list[Finding]:
+        return [Finding(cause.name, cause.amount, cause.lesson()) for cause in self.diagnosis.causes]
+
+    @property
+    def habits(self) -> list[list[StepReview]]:
+        """The costly steps, grouped by habit. The costliest comes first, of the groups and within each."""
+        groups = defaultdict(list)
+        for step in self.costliest:
+            groups[step.habit].append(step)
+        return sorted(groups.values(), key=lambda steps: -sum(step.loss.low for step in steps))
 
     @property
     def proven(self) -> bool:
@@ -121,15 +160,25 @@ def review(
         step, reachable = plan[index], Range(lows[count], highs[count])
         loss = Range(max(0, reachable.low - highs[count + 1]), reachable.high - lows[count + 1])
         better = _instead(instance, step, positions[count].plan, count) if loss.low else None
-        steps.append(StepReview(index, step, reachable, loss, _grade(loss, distance), better, order[:count]))
+        grade = _grade(loss, distance)
+        steps.append(StepReview(index, step, reachable, loss, grade, better, order[:count], instance, plan))
     stopping_loss = None if score is None else Range(lows[-1] - score, highs[-1] - score)
-    return Review(score, positions[0], sorted(steps, key=lambda step: step.index), order, stopping_loss)
+    steps.sort(key=lambda step: step.index)
+    find_causes = partial(diagnose, instance, plan, positions[0], seconds * SHARE_FOR_CAUSES)
+    return Review(score, positions[0], steps, order, stopping_loss, find_causes)
 
 
 def reason(instance: Instance, plan: Plan, graded: StepReview) -> str:
     """Why a step that surely lost something did, and what it cost."""
     why = game_of(instance).explain(instance, graded.before(plan), graded.step, graded.better)
     return _("{why} Cost: {loss}.", why=why, loss=graded.loss)
+
+
+def _words_of(step: Any) -> Hashable:
+    """A step without its numbers."""
+    return (
+        frozenset(part for part in step.values() if isinstance(part, str)) if isinstance(step, dict) else step
+    )
 
 
 def _well_placed_first(instance: Instance, plan: Plan, best: Plan) -> list[int]:

@@ -112,7 +112,7 @@ def _another(instance: Instance, lesson: Lesson, scale: Scale) -> StartAttempt:
         attempt=new_id(),
         game=instance.game,
         face_down=hides_cards(instance),
-        practice=cause and Practice(cause=cause.name, percent=scale.percent_lost(cause.amount)),
+        practice=Practice(cause=cause.name, percent=scale.percent_lost(cause.amount)) if cause else None,
         **lesson.next_puzzle._asdict(),
     )
 

@@ -8,7 +8,7 @@ from core.contract.game import Plan
 from core.contract.schema import Instance
 from core.games import game_of
 from core.i18n import N_, _
-from core.solving.review import BLUNDER_SHARE, MISTAKE_SHARE, Grade, Review, reason
+from core.solving.review import BLUNDER_SHARE, MISTAKE_SHARE, Grade, Review
 from pages.boards import BOARDS
 from pages.web import charts
 from pages.web.templates import render
@@ -33,7 +33,7 @@ def losses(visit: Visit, instance: Instance, plan: Plan, graded: Review) -> Mark
         visit=visit,
         review=graded,
         grades=GRADES,
-        reasons=[(step, reason(instance, plan, step)) for step in graded.costliest[:3]],
+        step_numbers=lambda steps: ", ".join(map(str, sorted(step.index + 1 for step in steps))),
         shares=None if game_of(instance).idle_score(instance) is None else (MISTAKE_SHARE, BLUNDER_SHARE),
         chart=_chart(instance, graded, len(plan)),
         walk=_walk(visit, instance, plan, graded),
@@ -97,5 +97,4 @@ def _walk(visit: Visit, instance: Instance, plan: Plan, graded: Review) -> Marku
         )
         for who, steps in (("you", [plan[index] for index in graded.order]), ("best", best))
     ]
-    why = reason(instance, plan, step) if step and step.loss.low else None
-    return render("review/walk.html", sides=sides, step=step, why=why, grades=GRADES, count=count, last=last)
+    return render("review/walk.html", sides=sides, step=step, grades=GRADES, count=count, last=last)

@@ -11,7 +11,6 @@ from core.games import game_of
 from core.i18n import _
 from core.play import solver_jobs
 from core.puzzles.puzzle import Puzzle
-from core.solving.review import reason
 from core.solving.solve import Result
 from core.store.records import Round, Seat
 from pages.boards import BOARDS
@@ -104,7 +103,6 @@ def _class(visit: Visit, round_: Round, works: Sequence[Work], own: Work | None)
         charts=_histogram(works, own, best) + _curves(round_, works, own, best),
         causes=causes,
         decisions=decisions,
-        reason=lambda work, step: reason(work.instance, work.plan, step),
     )
 
 

@@ -10,7 +10,7 @@ from core.games import instance_from
 
 @dataclass(frozen=True)
 class Level:
-    """Texts are marked with N_. Saved games find their level by its puzzle, so a released one never changes."""
+    """Texts are marked with N_. Saved games find their level by its puzzle, so that never changes."""
 
     title: str
     story: str  # one line, shown above the board
