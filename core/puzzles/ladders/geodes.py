@@ -1,4 +1,4 @@
-"""A week with a robot crew, gathering geodes for the village museum."""
+"""A crew of robots gathers geodes for the village museum."""
 
 from typing import Any
 
@@ -28,7 +28,7 @@ LEVELS = (
     ),
     Level(
         N_("Down by the river"),
-        N_("One little robot digs clay all alone, while everyone else stands and waits."),
+        N_("The river bank is full of clay. That is a lot of digging for one little robot."),
         N_("Build more of what you wait for. A second clay robot brings the obsidian robot sooner."),
         6,
         _mine(10, ore=2, clay=1, obsidian=(2, 3), geode=(1, 1)),
@@ -36,7 +36,7 @@ LEVELS = (
     Level(
         N_("Black glass"),
         N_("The rock is harder here. Each geode robot needs 3 obsidian for its drill."),
-        N_("Look one step ahead. A second obsidian robot keeps the geode robots coming."),
+        N_("Geode robots use up obsidian. A second obsidian robot keeps them coming."),
         7,
         _mine(11, ore=3, clay=1, obsidian=(1, 1), geode=(2, 3)),
     ),
@@ -49,12 +49,10 @@ LEVELS = (
     ),
     Level(
         N_("The salesman"),
-        N_("A salesman offers a shiny ore robot for 5 ore. It worked last time, he says."),
-        N_(
-            "A robot must have time to pay for itself. In this short shift, an ore robot only slows you down."
-        ),
-        10,
-        _mine(12, ore=5, clay=1, obsidian=(3, 3), geode=(1, 1)),
+        N_("A salesman offers a shiny ore robot for 4 ore. It worked last time, he says."),
+        N_("An ore robot needs time to pay for itself. In this short shift, it only delays the others."),
+        15,
+        _mine(12, ore=4, clay=1, obsidian=(2, 2), geode=(1, 1)),
     ),
     Level(
         N_("Opening night"),

@@ -45,7 +45,7 @@ APPLES = _goods("A", 30, "Sapporo", 35)
 LEVELS = (
     Level(
         N_("Aunt Hana's stall"),
-        N_("Run her stall for 6 turns. Tap Hire, buy cabbages (C), then tap Home to sell them."),
+        N_("Help for 6 turns. Tap Hire, buy cabbages (C), then tap Home to sell them."),
         N_("Unsold stock is worth nothing. Buy only what you still have time to sell."),
         300,
         _company(6, 150, CABBAGES),
@@ -59,7 +59,7 @@ LEVELS = (
     ),
     Level(
         N_("A quiet street"),
-        N_("Your cart holds 10 cabbages, but the neighbours buy only 5 a turn."),
+        N_("Your helpers can carry 10 cabbages, but the neighbours buy only 5 a turn."),
         N_("A market takes only its volume each turn. Here, one purchase is enough for two sales."),
         300,
         _company(7, 150, _goods("C", 10, "Home", 20, volume=5)),
@@ -83,7 +83,7 @@ LEVELS = (
         N_("Goro brings only 5 cabbages a turn. The small button on Osaka lets you set your ask."),
         N_("With a turn to spare, ask the full price: 5 at 20, twice, beats 10 at 16."),
         260,
-        _company(6, 150, CABBAGES_IN_OSAKA, cards=_rival(range(3, 7), bid=16, units=5)),
+        _company(6, 150, CABBAGES_IN_OSAKA, cards=_rival(range(1, 7), bid=16, units=5)),
     ),
     Level(
         N_("Fresh ink"),
@@ -95,7 +95,7 @@ LEVELS = (
             150,
             CABBAGES_IN_OSAKA,
             flyers={"cost": 10, "max": 3, "edge": 4},
-            cards=_rival([3], bid=16) + _rival([4, 5], bid=12),
+            cards=_rival([1, 2, 3], bid=16) + _rival([4, 5], bid=12),
         ),
     ),
     Level(
@@ -108,7 +108,7 @@ LEVELS = (
             200,
             CABBAGES_IN_OSAKA,
             research={"cost": 20, "max": 3, "edge": 3},
-            cards=_rival(range(3, 10), bid=14),
+            cards=_rival(range(1, 10), bid=14),
         ),
     ),
     Level(
@@ -126,9 +126,7 @@ LEVELS = (
     Level(
         N_("The apple festival"),
         N_("Apples never earned you much. But Sapporo is hanging lanterns for its autumn festival."),
-        N_(
-            "A boom changes which product is best. Buy before it starts, so that you can sell on every turn of it."
-        ),
+        N_("A boom changes which product is best. Stock up before it starts, and sell on each of its turns."),
         1200,
         _company(
             7,
@@ -147,7 +145,7 @@ LEVELS = (
     ),
     Level(
         N_("A shop of your own"),
-        N_("Your name is over the door, and even Goro sends flowers. Only 150 is left in the till."),
+        N_("Your name is over the door, and even Goro sends flowers. Only 150 is left in the cash box."),
         N_("When cash is short, cheap goods grow it fastest. Move up to wider margins as it grows."),
         800,
         _company(9, 150, _goods("A", 40, "Sapporo", 65), _goods("B", 20, "Fukuoka", 35), CABBAGES),
