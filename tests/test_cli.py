@@ -53,7 +53,12 @@ def test_keep_and_a_review_for_people(parlour):
     files = {"puzzle": parlour("new management --preset classic").stdout, "plan": [{"do": "wait"}] * 3}
     kept = json.loads(parlour("solve puzzle --keep plan --json", **files).stdout)
     assert kept["plan"][:3] == files["plan"] and kept["proven"] and kept["score"] < 2256
-    assert "Cost: " in parlour("review puzzle plan").stdout
+    graded, text = (parlour(f"review puzzle plan {option}").stdout for option in ("--json", ""))
+    graded = json.loads(graded)
+    assert sum(cause["amount"] for cause in graded["causes"]) == 2256 - 300 and graded["causes_proven"]
+    assert {"products", "staff"} < {cause["cause"] for cause in graded["causes"]}
+    assert all(("reason" in step) == (step["better"] is not None) for step in graded["steps"])
+    assert "Cost: " in text and graded["causes"][0]["lesson"] in text
 
 
 def test_blueprint_text_gives_each_optimum_and_the_totals(parlour):

@@ -22,7 +22,7 @@ from core.commands import solo, solving
 from core.commands import tables as on_tables
 from core.commands.delivery import COMMANDS, Envelope, deliver
 from core.hosting.limits import Caller
-from core.play import attempts
+from core.play import attempts, short_links
 from core.play.moves import Play, Undo
 from core.puzzles.puzzle import digest
 from core.store.database import reading
@@ -60,6 +60,10 @@ def story():
         [solving.UseLab(attempt="game"), *(solo.SetDeleted(game="game", deleted=to) for to in (True, False))],
     )
     assert saved().saw_best
+    link = solo.MakeShortLink(attempt="game", position=7, with_plan=True, sender="Al")
+    yield alone, [solving.ShowPar(attempt="game"), link]
+    fields = short_links.shared(saved(), True, "Al")
+    assert short_links.source_of(short_links.code_for(alone.device, fields)).plan_to_beat == ["wait"] * 2
     wait = Play(wish={"do": "wait"})
     yield alone, [on_tables.StartTable(table="mine"), on_tables.SealStep(table="mine", turn=1, move=wait)]
     assert [tables.game_at(table).turn for table in tables.recent_alone(alone.device, 9)] == [2]

@@ -13,11 +13,12 @@ from core.commands.rooms import BecomeHost
 from core.commands.rounds import RoundMove
 from core.commands.tables import SealStep
 from core.games import game_of
-from core.play import attempts
+from core.play import attempts, progress
 from core.play.moves import Play, Undo
 from core.puzzles import links
 from core.puzzles.files import read_instance, read_plan
 from core.puzzles.puzzle import digest
+from core.solving.solve import solve
 from core.store.records import Attempt
 from tests.wire import Tab
 
@@ -43,6 +44,16 @@ def test_files_links_and_saved_games_open_as_the_same_game(release):
         assert attempt.id in [played.id for played in attempts.played(device, 9)]
         Undo().make(attempt)
         assert attempt.plan == plan[:-1]
+
+
+def test_games_saved_by_a_release_count_towards_progress(release):
+    _folder, expected = release
+    device = digest(expected["tokens"]["device"]) if "tokens" in expected else "device"
+    [queens] = attempts.recent(device, 9, Attempt.game == "queens")
+    trend = progress.trend(progress.recent_results(device), lambda share: True)
+    counted = {attempt.id: standing for attempt, standing in trend.results}
+    assert counted[queens.id].stars == (3 if queens.score == solve(queens.instance).score else 0)
+    assert queens.first_result == queens.unassisted_best
 
 
 def test_a_room_keeps_its_rounds_tables_and_results(release):

@@ -30,7 +30,9 @@ def bests(tab):
 
 
 def shared_link(solo, **state):
-    [link] = re.findall(r'value="http://[^/]*/([^"]*)"', solo.page("&show=share", **state))
+    [link] = re.findall(
+        r'value="http://[^/]*/([^"]*)"', solo.page("&show=share", **{"with_plan": False} | state)
+    )
     return html.unescape(link)
 
 

@@ -84,6 +84,8 @@ def _result_lines(visit: Visit, attempt: Attempt) -> list[str]:
         _("{days}-day streak", days=today.streak) if today and today.streak > 1 else None,
     ]
     lines = [" · ".join(filter(None, remarks))]
+    if not attempt.saw_best and standing.stars < 3:  # the strip would show where the mistakes are
+        return lines
     try:
         check_solo_solving(visit.device, attempt.instance)
     except InvalidInput:

@@ -110,7 +110,6 @@ def test_a_plan_is_downloaded_shared_and_uploaded_and_a_bad_one_changes_nothing(
     player = visit("management?preset=classic").tap(HIRE).tap(BUY).tap(SELL).settle().press("Share")
     file = player.download("Download my plan")
     plan = json.loads(file.read_text())
-    player.page.get_by_text("With my plan to beat").click()
     link = player.page.get_by_label("Link", exact=True)
     expect(link).to_have_value(re.compile(f"{links.pack(GAME.new('classic'), plan)}$"))
     player.press("Copy").sees("Copied")

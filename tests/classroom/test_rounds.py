@@ -204,6 +204,10 @@ def test_the_optimum_is_solved_once_and_the_debrief_adds_up_the_class_s_losses(a
     stopping, decision = debrief.costliest_decisions(round_, works, best).future.result(120)
     assert (best.score, best.proven, decision.players) == (2256, True, 2)
     assert decision.loss == 2 * decision.worst[1].loss.exact > 0
+    causes = debrief.class_causes(round_, works).future.result(120)
+    assert sum(cause.amount for cause in causes) == 2 * (2256 - 300) and causes[0].led == 2
+    page = text_of(room.reveal() and room.page("ann", "&tab=class"))
+    assert page.index(causes[0].largest.lesson()) < page.index("The costliest steps")
     assert stopping.worst is None and stopping.loss + decision.loss == 2 * (2256 - 300)
 
 

@@ -1,9 +1,10 @@
 """What the tests of the four ladders share."""
 
 from core.games import game_of
+from core.play.standing import STAR_SHARES
 from core.puzzles.ladders import ladder_of
 
-TWO_STARS = 0.85  # of the way from doing nothing to par
+TWO_STARS = STAR_SHARES[1] / 100  # of the way from doing nothing to par
 
 
 def levels_by_title(game):
