@@ -23,10 +23,13 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from benchmarks.phone import Phone
 from core.classroom import rooms, rounds
 from core.commands.rooms import Join
-from core.games import game_named
+from core.commands.rounds import Reveal, RoundMove
+from core.games import NAMES, game_named
+from core.play.moves import Play
 from core.puzzles import links
 from core.solving import warm
 from tests.classroom.room import Classroom
+from tests.players import random_plan
 from tests.server import Server
 from tests.wire import actions, legal_moves
 
@@ -109,10 +112,61 @@ async def run_class(server, players, seconds):
     }
 
 
+async def run_reveal(server, players, preset):
+    """Everyone has played a careless game. The times run from the reveal until each phone shows its part."""
+    game = next(name for name in NAMES if preset in game_named(name).presets)
+    room = Classroom(*(f"Player {number}" for number in range(players)))
+    round_, address = room.start(game, preset, deal="secret"), f"class?room={room.code}"
+    for tab in room.tabs.values():
+        plan = random_plan(round_.instance, random, taps=120)
+        tab.do(
+            *(RoundMove(round=round_.id, position=at, move=Play(wish=step)) for at, step in enumerate(plan))
+        )
+    room.end()
+    host, phones = (
+        Phone(server.url, room.host.token),
+        [Phone(server.url, tab.token) for tab in room.tabs.values()],
+    )
+    await host.open(f"{address}&view=host")
+    for phone in phones:
+        await phone.open(address)
+    while room.now().round.optimum is None:
+        await asyncio.sleep(0.2)
+
+    async def seconds_until(phone, is_shown):
+        while not is_shown(phone.page):
+            await asyncio.sleep(phone.poll_seconds)
+            await phone.exchange()
+        return round(time.monotonic() - revealed, 1)
+
+    async def own_review(phone):
+        await asyncio.sleep(random.uniform(0, phone.poll_seconds))
+        await phone.exchange()
+        verdict = await seconds_until(
+            phone, lambda page: "proven" in page or "best found" in page or "no play" in page
+        )
+        return verdict, await seconds_until(phone, lambda page: "walk-note" in page or "no play" in page)
+
+    revealed = time.monotonic()
+    await host.exchange(Reveal(room=room.code, round=round_.id))
+    debrief = seconds_until(host, lambda page: "costliest steps" in page and "Thinking" not in page)
+    debrief_seconds, *reviews = await asyncio.gather(debrief, *map(own_review, phones))
+    last_verdict, last_review = map(max, zip(*reviews, strict=True))
+    return {
+        "players": players,
+        "last_verdict_s": last_verdict,
+        "last_review_s": last_review,
+        "debrief_s": debrief_seconds,
+    }
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--players", type=int, default=200)
     parser.add_argument("--seconds", type=int, default=60, help="at most 1800")
+    parser.add_argument(
+        "--reveal", metavar="PRESET", help="time the reveal of a round of this preset instead"
+    )
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
     if not (1 <= arguments.players <= rooms.MAX_SEATS and 10 <= arguments.seconds <= 1800):
@@ -123,7 +177,10 @@ def main():
         database = os.environ["PARLOUR_DATABASE_URL"] = f"sqlite:///{folder}/parlour.db"
         with Server(database) as server:
             server.wait_until_warm()
-            figures = asyncio.run(run_class(server, arguments.players, arguments.seconds))
+            run = run_reveal if arguments.reveal else run_class
+            figures = asyncio.run(
+                asyncio.wait_for(run(server, arguments.players, arguments.reveal or arguments.seconds), 2400)
+            )
     print(
         json.dumps(figures)
         if arguments.json

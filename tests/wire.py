@@ -50,7 +50,7 @@ class Tab:
             self.visit, drawn = draw(PAGES, Message(**self.message(address, state=state)), self.caller)
             if (self.visit.poll_seconds or 1) > BACKGROUND_POLL_SECONDS:
                 return drawn
-            time.sleep(0.02)
+            time.sleep(0.05)
 
 
 def post(url, message):

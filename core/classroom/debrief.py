@@ -13,6 +13,7 @@ from core.classroom.results import Work, work_in
 from core.contract.causes import Cause
 from core.contract.schema import Instance
 from core.games import game_of
+from core.puzzles.puzzle import digest
 from core.solving.causes import diagnose
 from core.solving.queue import QUEUE, Job, Report
 from core.solving.review import StepReview, review
@@ -126,7 +127,7 @@ def costliest_decisions(round_: Round, works: Sequence[Work], best: Result | Non
 
 
 def _class_job(name: str, round_: Round, works: Sequence[Work], work: Callable[[Report], T]) -> Job[T]:
-    key = f"{name} {round_.id} {sorted(work.seat.id for work in works)}"
+    key = digest(f"{name} {round_.id} {sorted(work.seat.id for work in works)}")
     return QUEUE.find(round_.id, key) or QUEUE.submit(round_.id, key, work, patient=True)
 
 

@@ -16,7 +16,7 @@ from core.solving.causes import Diagnosis, diagnose
 from core.solving.closest import closest_best
 from core.solving.queue import QUEUE, Job, Report
 from core.solving.review import Review, review
-from core.solving.solve import Budget, Result, solve
+from core.solving.solve import Budget, Result, Watch, solve
 
 T = TypeVar("T")
 
@@ -69,18 +69,6 @@ def prospects(instance: Instance, plan: Plan, report: Report) -> Prospects:
     return Prospects(onward, anew)
 
 
-def closest_optimum(caller: Caller, instance: Instance, best: Result, near: Plan) -> Job[Result]:
-    """A short search for a plan as good as the known best, and more like the player's."""
-
-    def work(report: Report) -> Result:
-        found = solve(
-            instance, near=near, budget=TIE_BREAK_BUDGET, beat=best, watch=lambda so_far: report(best)
-        )
-        return replace(found, bound=min(found.bound, best.bound))
-
-    return job_for(caller, ("closest", instance, best.plan, near), work)
-
-
 def par_and_reachable(caller: Caller, instance: Instance, plan: Plan) -> Job[tuple[Result, Result]]:
     def work(report: Report) -> tuple[Result, Result]:
         reachable = solve(instance, keep=plan, watch=lambda so_far: report(None))
@@ -90,6 +78,7 @@ def par_and_reachable(caller: Caller, instance: Instance, plan: Plan) -> Job[tup
 
 
 class Lesson(NamedTuple):
+    best: Result  # of the plans as good as the known best, one that is like the player's
     diagnosis: Diagnosis
     next_puzzle: Suggestion
 
@@ -98,8 +87,13 @@ def lesson(
     caller: Caller, puzzle: Puzzle, plan: Plan, best: Result, known: Instance | None = None
 ) -> Job[Lesson]:
     def work(report: Report) -> Lesson:
-        diagnosis = diagnose(puzzle.instance, plan, best, LESSON_SECONDS, known, lambda so_far: report(None))
-        return Lesson(diagnosis, suggest(puzzle.instance, puzzle.origin.get("preset"), diagnosis.leading))
+        def watch(so_far: Result) -> bool:
+            return report(None)
+
+        closest = _closest_optimum(puzzle.instance, plan, best, watch)
+        diagnosis = diagnose(puzzle.instance, plan, closest, LESSON_SECONDS, known, watch)
+        next_puzzle = suggest(puzzle.instance, puzzle.origin.get("preset"), diagnosis.leading)
+        return Lesson(closest, diagnosis, next_puzzle)
 
     request = "lesson", puzzle.instance, puzzle.origin, plan, best.plan, best.bound, known
     return job_for(caller, request, work)
@@ -112,6 +106,13 @@ def graded(caller: Caller, instance: Instance, plan: Plan, best: Result) -> Job[
         ("review", instance, plan, best.plan, best.bound),
         lambda report: review(instance, plan, best=best, watch=report),
     )
+
+
+def _closest_optimum(instance: Instance, plan: Plan, best: Result, watch: Watch) -> Result:
+    if game_of(instance).wait_step is None:
+        return closest_best(instance, plan, best, TIE_BREAK_BUDGET.seconds, watch)
+    found = solve(instance, near=plan, budget=TIE_BREAK_BUDGET, beat=best, watch=watch)
+    return replace(found, bound=min(found.bound, best.bound))
 
 
 def _plain(value: Instance | Plan) -> object:

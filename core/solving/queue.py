@@ -83,6 +83,14 @@ class Queue:
             self._by_key.move_to_end(key)
             return job
 
+    def is_running(self, key: str) -> bool:
+        job = self._by_key.get(key)
+        return job in self._unfinished
+
+    @property
+    def backlog(self) -> int:
+        return len(self._unfinished)
+
     def forget_stopped(self, owner: str) -> None:
         with self._changed:
             for job in self._by_key.values():

@@ -74,6 +74,7 @@ def comparison(
     if plan:
         lesson = visit.result_of(solver_jobs.lesson(visit.caller, subject.puzzle, plan, best, subject.known))
     if lesson:
+        best = lesson.best
         job = solver_jobs.graded(visit.caller, instance, plan, best)
         graded = visit.result_of(job, is_urgent=False)
     graded = graded and graded.without(subject.bot_turns)

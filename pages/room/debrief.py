@@ -9,7 +9,6 @@ from core.classroom.overview import Overview
 from core.classroom.results import Work, work_in
 from core.games import game_of
 from core.i18n import _
-from core.play import solver_jobs
 from core.puzzles.puzzle import Puzzle
 from core.solving.solve import Result
 from core.store.records import Round, Seat
@@ -65,7 +64,6 @@ def _thinking() -> Markup:
 
 def _compare(visit: Visit, round_: Round, work: Work, works: Sequence[Work], is_own: bool) -> Markup:
     best = class_review.optimum(round_, work, works)
-    best = best and visit.best_of(solver_jobs.closest_optimum(visit.caller, work.instance, best, work.plan))
     if best is None:
         return _thinking()
     remarks = [_(BEST_REPLY)] if round_.at_tables else []

@@ -75,9 +75,11 @@ async def _answer(pages: Mapping[str, Page], message: Message, client_address: s
         job = asyncio.wrap_future(visit.awaited.future)
         job.add_done_callback(asyncio.Future.exception)  # the view reports a fault, so asyncio need not
         await asyncio.wait([job], timeout=PATIENCE_SECONDS)
-        visit, drawn = await asyncio.wrap_future(
-            _threads.submit(copy_context().run, draw, pages, message, caller)
-        )
+        if (
+            job.done() or visit.version is None
+        ):  # a view with a version is too costly to draw for progress alone
+            again = _threads.submit(copy_context().run, draw, pages, message, caller)
+            visit, drawn = await asyncio.wrap_future(again)
     if isinstance(drawn, Download):
         return Response(
             drawn.content, media_type="application/octet-stream", headers={"File-Name": quote(drawn.name)}

@@ -13,7 +13,7 @@ from core.hosting.limits import Caller
 from core.hosting.network import local_addresses
 from core.i18n import language
 from core.puzzles.puzzle import digest
-from core.solving.queue import Job
+from core.solving.queue import QUEUE, Job
 from pages.web import shell
 
 T = TypeVar("T")
@@ -22,6 +22,7 @@ StateT = TypeVar("StateT", bound="TabState")
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 JOB_POLL_SECONDS = 0.1
 BACKGROUND_POLL_SECONDS = 0.5
+JOB_POLLS_A_SECOND = 100  # at most, from all who wait
 
 
 class TabState(BaseModel):
@@ -77,8 +78,9 @@ class Visit:
         """None while it runs, and the tab then keeps asking. The answer waits a moment for an urgent job."""
         if job.future.done():
             return job.future.result()
-        self.awaited, self.version = job if is_urgent else self.awaited, None
-        self.poll(JOB_POLL_SECONDS if is_urgent else BACKGROUND_POLL_SECONDS)
+        self.awaited = job if is_urgent else self.awaited
+        self.version = self.version and f"{self.version} {job.key}"
+        self._poll_for_job(JOB_POLL_SECONDS if is_urgent else BACKGROUND_POLL_SECONDS)
         return None
 
     def best_of(self, job: Job[T]) -> T | None:
@@ -86,10 +88,17 @@ class Visit:
         return (self.device not in job.owners and job.progress) or self.result_of(job)
 
     def depends_only_on(self, *facts: object) -> None:
-        """Spares a costly view from being drawn again for every poll."""
+        """Spares a costly view from being drawn again until these change, or a job that it waits for ends."""
         self.version = digest(repr((facts, self.query, self.raw_state, language.get())))
-        if self.version == self.shown_version:
+        shown, *jobs = (self.shown_version or "").split(" ")
+        if shown == self.version and all(map(QUEUE.is_running, jobs)):
+            self.version = self.shown_version
+            if jobs:
+                self._poll_for_job(BACKGROUND_POLL_SECONDS)
             raise Unchanged
+
+    def _poll_for_job(self, seconds: float) -> None:
+        self.poll(max(seconds, QUEUE.backlog / JOB_POLLS_A_SECOND))
 
     def local_time(self, moment: float) -> str:
         return datetime.fromtimestamp(moment, self.caller.zone).strftime("%Y-%m-%d %H:%M")
