@@ -63,7 +63,7 @@ def test_a_player_sees_an_earlier_round_revealed_and_plays_on(visit):
 def test_a_refused_rename_is_said_where_the_host_is_looking(visit):
     host, _code, _players = open_room(visit, "Ann", "Bo")
     host.page.set_viewport_size({"width": 375, "height": 553})
-    host.tap(".roster li:last-child .who").fill("Nickname", "ann").press("Rename")
+    host.sees("Players: 2").tap(".roster li:last-child .who").fill("Nickname", "ann").press("Rename")
     expect(host.page.get_by_text("Another player has that nickname")).to_be_in_viewport(ratio=1)
 
 

@@ -9,11 +9,13 @@ from core.i18n import catalogue
 from tests.browser.driver import DESKTOP, HIRE, PHONE
 
 OUR_MARKUP = {"include": [[".surface"]]}
+ANIMATIONS_ENDED = """document.getAnimations().every((one) =>
+    one.playState !== "running" || one.effect.getComputedTiming().endTime === Infinity)"""
 MOVES = {"management": HIRE, "geodes": ".mine > .ore button"}
 
 
 def check(player):
-    player.settle()
+    player.settle().page.wait_for_function(ANIMATIONS_ENDED)  # a colour that is fading in has no contrast yet
     found = Axe().run(player.page, context=OUR_MARKUP).response["violations"]
     serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
     assert [(fault["id"], fault["nodes"][0]["html"][:200]) for fault in serious] == []
