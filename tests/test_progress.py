@@ -220,6 +220,19 @@ def test_another_deal_is_offered_for_the_leading_cause_and_says_whether_it_shran
     )
 
 
+def test_trying_the_wrong_product_first_is_blamed_on_the_products():
+    buy, sell = {"do": "buy", "units": 10}, {"do": "sell", "units": 10}
+    apples, cabbages = {"product": "A", "region": "Sapporo"}, {"product": "C", "region": "Home"}
+    plan = [
+        {"do": "hire", "part_time": 10},
+        buy | {"product": "A"},
+        sell | apples,
+        buy | {"product": "C"},
+        sell | cabbages,
+    ]
+    assert review(ladder_of("management")[1].instance, plan).causes[0][:2] == ("products", 50)
+
+
 def test_repeats_of_one_habit_are_grouped_and_lose_nothing_by_it():
     graded = review(game_named("management").new("classic"), [{"do": "wait"}] * 9)
     assert len(graded.habits) < len(graded.costliest) == sum(map(len, graded.habits))

@@ -18,7 +18,9 @@ CODE_LENGTH = 12
 def shared(attempt: Attempt, with_plan: bool, sender: str | None) -> dict[str, Any]:
     """The fields of the Source that a link to this attempt stands for."""
     plan = attempt.legal_plan if with_plan else None
-    challenge = {"link_assisted": 1 if attempt.assisted else None, "link_sender": sender or None} if plan else {}
+    challenge = (
+        {"link_assisted": 1 if attempt.assisted else None, "link_sender": sender or None} if plan else {}
+    )
     fields = attempt.origin | challenge | {"link": links.pack(attempt.instance, plan)}
     return {name: value for name, value in fields.items() if value is not None}
 

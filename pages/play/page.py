@@ -56,6 +56,7 @@ def _view(game: str, visit: Visit) -> Markup | Download:
         "board": BOARDS[attempt.game],
         "title": title_of(attempt),
         "attempt": attempt,
+        "level": progress.level_of(attempt),
         "par": None if shown else shown_par(attempt),
         "start": start,
         "shown": shown,

@@ -54,6 +54,9 @@ def board(visit: Visit, attempt: Attempt) -> Markup:
         drawing=drawer.play(Scene(instance, attempt.plan, state.panel, hint)),
         attempt=attempt,
         has_secrets=has_secrets(attempt),
+        warning=_warning(attempt),
+        idle_score=game_of(instance).idle_score(instance) if level else None,
+        can_go_on=game_of(instance).wait_step is None,
         panel=state.panel,
         answer=answer,
         thinking=visit.awaited,
@@ -85,6 +88,18 @@ def _target(visit: Visit, attempt: Attempt) -> Advice | None:
         return None
     text = _("Par is {score}.") if best.proven else _("Par is not proven: it is from {score} to {bound}.")
     return Advice(text.format(score=number(best.score), bound=number(best.bound)))
+
+
+def _warning(attempt: Attempt) -> str | None:
+    """What a player should know before Optimize, where it cannot be taken back."""
+    if has_secrets(attempt):
+        return _("Optimize turns the cards over. If you play on afterwards, the game counts as assisted.")
+    is_at_stake = attempt.first_result is None and not (
+        attempt.assisted or attempt.saw_best or attempt.finished
+    )
+    if "day" in attempt.origin and is_at_stake:
+        return _("Only your first result of the day counts, and Optimize takes it as it stands now.")
+    return None
 
 
 def _guide(attempt: Attempt, level: tuple[int, Level] | None) -> str | None:

@@ -90,6 +90,7 @@ def comparison(
         best=best,
         gap=gap,
         standing=scale.standing(score) if plan and score is not None else None,
+        idle_score=game_of(instance).idle_score(instance),
         level_count=len(ladder_of(instance.game)),
         friend_score=subject.friend and game_of(instance).referee(instance, subject.friend.plan).score,
         hindsight=hides_cards(instance) or subject.known is not None,

@@ -80,7 +80,9 @@ export class Exchange {
     if (address !== this.tab.address || !answer.address) return null;
     if (leaving) return answer.refusals.at(-1) ? null : this.tab.go(sent.at(-1).then);
     const isBehind = state !== this.tab.state;
-    if (this.tab.rename(answer.address)) {
+    const hasRecalledState = this.tab.rename(answer.address);
+    for (const waiting of this.#outbox) if (waiting.from === address) waiting.from = this.tab.address;
+    if (hasRecalledState) {
       this.#isWanted = true; // this page was drawn without that state
       return null;
     }

@@ -16,11 +16,29 @@ def test_the_first_level_its_stars_and_the_next(visit):
     player.sees("Level 1")
     for tile in (HIRE, BUY, SELL, BUY, SELL, WAIT):
         player.tap(tile).settle()
-    expect(player.page.get_by_role("link", name="Next level")).to_be_in_viewport(ratio=1)
+    next_level = player.page.get_by_role("link", name="Next level")
+    expect(next_level).to_be_in_viewport(ratio=1)
+    assert next_level.bounding_box()["height"] < 50
     check(player.sees("You made par!"))
     check(player.press("Next level").sees("Level 2").press("Puzzles"))
     expect(player.page.get_by_role("img", name="3 of 3 stars")).to_have_count(1)
     player.go("").sees("Continue: level 2").sees("Stars: 3 of 36")
+
+
+def test_the_phone_s_menu_closes_when_a_page_is_chosen(visit):
+    player = visit("queens", SMALL_PHONE)
+    for name in ("Geodes", "Parlour"):
+        player.page.get_by_role("button", name="Expand sidebar").tap()
+        link = player.page.get_by_role("region", name="Sidebar").get_by_role("link", name=name, exact=True)
+        link.tap()
+        expect(link).not_to_be_in_viewport()
+        expect(player.page.get_by_role("heading", name=name)).to_be_visible()
+
+
+def test_the_outlook_s_turns_each_have_their_own_column(visit):
+    turns = visit("management?preset=shifting", SMALL_PHONE).page.locator(".outlook .turns > button")
+    lefts = turns.evaluate_all("buttons => buttons.map((button) => button.getBoundingClientRect().left)")
+    assert len(lefts) == 20 and lefts == sorted(set(lefts))
 
 
 def test_the_review_s_first_screen_holds_the_share_the_lesson_and_the_next_action(visit):
@@ -33,7 +51,13 @@ def test_the_review_s_first_screen_holds_the_share_the_lesson_and_the_next_actio
 
 def test_the_daily_is_posted_and_a_friend_takes_up_the_challenge(visit):
     player = visit("geodes?daily", permissions=["clipboard-read", "clipboard-write"], color_scheme="dark")
-    check(player.tap(".mine > .clay button").settle().press("Optimize").sees("Your first result counts"))
+    check(
+        player.tap(".mine > .clay button")
+        .settle()
+        .press("Optimize")
+        .press("Count it now")
+        .sees("Your first result counts")
+    )
     player.press("Share your result").fill("Your name, for your friend", "Al").settle()
     expect(player.page.locator(".post")).to_contain_text(re.compile("[🟩🟨🟧🟥]"))
     check(player.press("Send or copy").sees("Paste it in a chat"))
@@ -43,7 +67,9 @@ def test_the_daily_is_posted_and_a_friend_takes_up_the_challenge(visit):
     friend = visit(lines[-1], SMALL_PHONE, locale="ja").sees(
         catalogue("ja")["{name} challenges you."].format(name="Al")
     )
-    friend.press(catalogue("ja")["Optimize"]).sees(catalogue("ja")["Friend"])
+    friend.press(catalogue("ja")["Optimize"]).press(catalogue("ja")["Count it now"]).sees(
+        catalogue("ja")["Friend"]
+    )
     expect(friend.page.locator(".verdict .friend")).to_contain_text("Al")
     check(friend)
 

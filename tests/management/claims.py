@@ -171,10 +171,10 @@ def check_reason(instance, before, step, better):
             ),
             "and would lose # before your next sale": lambda lost: 0 < lost == lost_of_purchase(),
             "while you had stock waiting to be sold": lambda: best.sale.sold,
-            "with your staff and chips, no sale of that stock by turn # has a margin": lambda last: (
+            "as your company stood, no sale of that stock by turn # has a margin": lambda last: (
                 not widest_until(last)
             ),
-            "with your staff and chips, that stock's best sale by turn # has a margin of #": (
+            "as your company stood, that stock's best sale by turn # has a margin of #": (
                 lambda last, value: value == widest_until(last)
             ),
             "Buying # NAME was better": lambda *facts: traded(better, "buy", *facts),

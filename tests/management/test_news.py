@@ -129,22 +129,22 @@ def largest(instance, region, units, product):
 CLAIMS = {
     rf"Boom: (\w) sells for more {TURNS}": boom,
     rf"Slump: (\w) sells for less {TURNS}": slump,
-    rf"(\w+) dries up: it pays no more than (\w) costs {TURNS}": dry,
+    rf"(\w+) dries up: no margin on (\w) {TURNS}": dry,
     rf"Price war: rivals bid very low for (\w) {TURNS}": price_war,
     r"Rivals crowd the markets for (\w), and seldom sell (\w)\.": (
         lambda instance, many, few: crowded(instance, many) and quiet(instance, few)
     ),
     r"Rivals crowd the markets for (\w)\.": crowded,
     r"Rivals seldom sell (\w)\.": quiet,
-    r"Staff are costly: hiring everyone costs (\d+) in all\.": (
+    r"Staff are costly: the largest staff costs (\d+) in all\.": (
         lambda instance, cost: wages(instance, cost) and int(cost) > 0.25 * earnings(instance)
     ),
-    r"Staff are cheap: hiring everyone costs (\d+) in all\.": (
+    r"Staff are cheap: the largest staff costs (\d+) in all\.": (
         lambda instance, cost: wages(instance, cost) and int(cost) < 0.12 * earnings(instance)
     ),
-    r"Hiring everyone costs (\d+) in all\.": wages,
+    r"The largest staff costs (\d+) in all\.": wages,
     r"(\w+) takes any amount of (\w)\.": lambda *where: volume(*where) is None,
-    r"No market is larger than (\w+), which takes (\d+) (\w) a turn\.": largest,
+    r"(\w+) takes up to (\d+) (\w) a turn\.": largest,
 }
 
 

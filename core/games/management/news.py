@@ -88,8 +88,8 @@ def _dry_markets(instance: Management) -> Iterator[tuple[Period, str]]:
         period = _lasting([day.demand[index].price <= cost for day in instance.calendar])
         if period and market.price > cost:
             line = _(
-                "{region} dries up: it pays no more than {product} costs on turns {first}–{last}.",
-                region=market.region,
+                "{region} dries up: no margin on {product} on turns {first}–{last}.",
+                region=instance.region_name(market.region),
                 product=market.product,
                 **period._asdict(),
             )
@@ -128,19 +128,23 @@ def _staff(instance: Management) -> str:
     )
     earnings = best_sale * instance.turns / 2
     if cost > COSTLY_STAFF * earnings:
-        return _("Staff are costly: hiring everyone costs {cost} in all.", cost=cost)
+        return _("Staff are costly: the largest staff costs {cost} in all.", cost=cost)
     if cost < CHEAP_STAFF * earnings:
-        return _("Staff are cheap: hiring everyone costs {cost} in all.", cost=cost)
-    return _("Hiring everyone costs {cost} in all.", cost=cost)
+        return _("Staff are cheap: the largest staff costs {cost} in all.", cost=cost)
+    return _("The largest staff costs {cost} in all.", cost=cost)
 
 
 def _largest_market(instance: Management) -> str:
     market = max(instance.markets, key=lambda market: (market.volume is None, market.volume))
     if market.volume is None:
-        return _("{region} takes any amount of {product}.", region=market.region, product=market.product)
+        return _(
+            "{region} takes any amount of {product}.",
+            region=instance.region_name(market.region),
+            product=market.product,
+        )
     return _(
-        "No market is larger than {region}, which takes {volume} {product} a turn.",
-        region=market.region,
+        "{region} takes up to {volume} {product} a turn.",
+        region=instance.region_name(market.region),
         volume=market.volume,
         product=market.product,
     )

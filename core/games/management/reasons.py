@@ -142,7 +142,7 @@ def _purchase_weakness(instance: Management, after: State, step: Buy, best: Turn
     )
     if future is None:
         return _(
-            "you bought {units} {product}; with your staff and chips, no sale of that stock by turn {last} "
+            "you bought {units} {product}; as your company stood, no sale of that stock by turn {last} "
             "has a margin.",
             last=last,
             **step,
@@ -152,7 +152,7 @@ def _purchase_weakness(instance: Management, after: State, step: Buy, best: Turn
     )
     if other and other.margin > future.margin:
         return _(
-            "you bought {units} {product}; with your staff and chips, that stock's best sale by turn {last} "
+            "you bought {units} {product}; as your company stood, that stock's best sale by turn {last} "
             "has a margin of {margin}.",
             last=last,
             margin=future.margin,

@@ -46,10 +46,17 @@ def most_flyers(plan: Sequence[Step]) -> int:
 
 
 def products_by_turn(plan: Sequence[Step]) -> list[set[str]]:
-    """What a player was trading on each turn: the products of the sale before it, and of the next one."""
+    """What a player was trading on each turn: the product last sold, and the next one once it is bought."""
     turns, sold = turns_of(plan, "sell"), [step["product"] for step in plan if step["do"] == "sell"]
-    places = [bisect_left(turns, turn) for turn in range(1, len(plan) + 1)]
-    return [set(sold[max(0, place - 1) : place + 1]) for place in places]
+    bought: set[str] = set()
+    traded = []
+    for turn, step in enumerate(plan, 1):
+        place = bisect_left(turns, turn)
+        last = sold[place - 1 : place] if place else sold[:1]
+        traded.append({*last, *bought.intersection(sold[place : place + 1])})
+        if step["do"] == "buy":
+            bought.add(step["product"])
+    return traded
 
 
 def fix_products(free: Variation) -> Variation:

@@ -45,7 +45,7 @@ APPLES = _goods("A", 30, "Sapporo", 35)
 LEVELS = (
     Level(
         N_("Aunt Hana's stall"),
-        N_("Help for 6 turns. Tap Hire, buy cabbages (C), then tap Home to sell them."),
+        N_("Run the stall for 6 turns. Tap Hire, buy cabbages (C), then tap Home to sell them."),
         N_("Unsold stock is worth nothing. Buy only what you still have time to sell."),
         300,
         _company(6, 150, CABBAGES),
@@ -73,7 +73,7 @@ LEVELS = (
     ),
     Level(
         N_("Here comes Goro"),
-        N_("In Osaka, your rival Goro sells cabbages at 12. The calendar shows when he comes."),
+        N_("In Osaka, your rival Goro sells cabbages at 12. Grey bars show the turns when he comes."),
         N_("Buy on the turns when a rival is there, and sell when he is away."),
         500,
         _company(7, 250, CABBAGES_IN_OSAKA, cards=_rival([3, 5], bid=12)),

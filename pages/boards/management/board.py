@@ -113,6 +113,8 @@ class ManagementBoard(Board[Management]):
             return _(
                 "Staff do the buying and selling, so hire first. They also cost money: the small button on the tile hires fewer."
             )
+        if not any(state.stock) and state.turn == instance.turns - 1:
+            return _("This is the last turn. What you buy now can never be sold.")
         if not any(state.stock):
             return _("Now buy stock. A tap buys as much as your power and cash allow.")
         return _("Sell it for more than you paid. Stock left over at the end is worth nothing.")
