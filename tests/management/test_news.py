@@ -164,19 +164,19 @@ def test_every_line_is_true(instance):
 
 def test_every_kind_of_line_occurs_and_is_true():
     deals = [GAME.new(preset, seed) for preset in ("shifting", "market", "gentle") for seed in range(20)]
-    deals += [GAME.new("classic"), market(*(price(turn, -1) for turn in range(5, 15)))]
+    deals += [GAME.new("classic"), market(*(price(turn, -1) for turn in range(2, 6)))]
     assert {claim for deal in deals for claim in checked_claims(deal)} == set(CLAIMS)
 
 
 def test_the_longest_change_is_the_news_and_a_brief_one_is_not():
     brief = [price(turn, 5) for turn in range(2, 5)]
-    assert news(market(*brief)) == news(market())
+    assert news(market(*brief, turns=35)) == news(market(turns=35))
     longer = [*(price(turn, 5) for turn in range(2, 10)), *(price(turn, -1) for turn in range(20, 30))]
-    assert news(market(*longer))[0] == "Slump: B sells for less on turns 20–29."
+    assert news(market(*longer, turns=35))[0] == "Slump: B sells for less on turns 20–29."
 
 
 def test_rivals_who_offer_nothing_are_no_news():
-    assert news(market(*(rival(turn, 1, 0) for turn in range(1, 36)))) == news(market())
+    assert news(market(*(rival(turn, 1, 0) for turn in range(1, 7)))) == news(market())
 
 
 @given(eventful_instances() | DEALS)

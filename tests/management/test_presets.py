@@ -7,7 +7,7 @@ from statistics import mean
 
 import pytest
 
-from core.games.management import rules
+from core.games.management import rules, shifting
 from core.games.management.game import GAME
 from core.games.management.margins import market_margins, product_margins
 from core.games.management.news import news
@@ -18,7 +18,7 @@ from tests.management.test_rules import market, price, rival
 ROOT = Path(__file__).parents[2]
 
 # Players share a deal by its preset and seed, so these must never change.
-# The first five were computed with release 0.1.0.
+# The first five were computed with release 0.1.
 DIGESTS = {
     "lesson": "dd40c719d7abe11a",
     "gentle": "fec8a7d0e1e93f73",
@@ -42,6 +42,11 @@ def test_dealing_needs_no_numba():
         "import sys, core.games.management.game as m; m.GAME.new(seed=3); sys.exit('numba' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0
+
+
+@pytest.mark.parametrize("turns", range(1, 9))
+def test_a_game_too_short_for_a_clear_leader_is_still_dealt(turns):
+    assert {shifting.deal(seed, turns).turns for seed in range(8)} == {turns}
 
 
 def test_shifting_deals_differ_in_what_matters():
@@ -75,10 +80,10 @@ def test_a_markets_margin_counts_price_changes_rivals_and_research():
 
 
 def test_a_recipe_is_followed_flaws_and_all():
-    deal, recipe = market(), Recipe("B", staff=0.5, chips=2)
+    deal, recipe = market(turns=20), Recipe("B", staff=0.5, chips=2)
     sound = rules.ledger(deal, play(deal, recipe))
     assert (sound[-1].after.staff, sound[-1].after.chips) == ((3, 4), 2)
     assert {turn.step["product"] for turn in sound if "product" in turn.step} == {"B"}
     flawed = rules.ledger(deal, play(deal, recipe._replace(discount=3, idle_turns=frozenset({6, 7}))))
     assert [turn.step["do"] for turn in flawed[5:7]] == ["wait", "wait"]
-    assert {turn.sale.ask for turn in flawed if turn.sale} == {29 - 3, 26 - 3}
+    assert {turn.sale.ask for turn in flawed if turn.sale} == {26 - 3}  # all in Nagoya

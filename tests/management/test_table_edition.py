@@ -131,11 +131,6 @@ def test_bots_move_legally_when_they_take_over_a_seat(seed, strengths, turns, fa
         )
 
 
-@pytest.mark.parametrize("turns", [*range(1, 9), 500])
-def test_a_table_of_any_length_is_dealt(turns):
-    assert {deal_table(seed, 2, turns).turns for seed in range(8)} == {turns}
-
-
 def test_tables_differ_as_shifting_deals_do():
     deals = [deal_table(seed, 2, turns=20).companies[0] for seed in range(20)]
     assert {max(margins, key=margins.get) for margins in map(product_margins, deals)} == {"A", "B", "C"}
@@ -145,7 +140,7 @@ def test_tables_differ_as_shifting_deals_do():
 
 def test_the_sharp_bot_hires_for_the_markets_and_the_wages():
     def first_power(volume, settlement):
-        fields = market().to_json()
+        fields = market(turns=35).to_json()
         fields["markets"] = [{"region": "Tokyo", "product": "C", "price": 15, "volume": volume}]
         fields["full_time"]["settlement"] = settlement
         company = instance_from(fields)

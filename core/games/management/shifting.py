@@ -77,7 +77,11 @@ def deal(seed: int, turns: int) -> Management:
 
 
 def deal_markets(random: Random, turns: int, rivals: bool) -> Management:
-    """A deal with only its price and rival cards. Its numbers are drawn until one product clearly leads."""
+    """A deal with only its price and rival cards.
+
+    Its numbers are drawn until one product clearly leads. A table has no rival cards and needs no leader,
+    since there the best product depends on what the other seats do.
+    """
     event = random.choice([event for event in EVENTS if rivals or event != "price war"])
     starts = random.choice(EVENT_STARTS)
     for _draw in range(MAX_DRAWS):
@@ -86,7 +90,7 @@ def deal_markets(random: Random, turns: int, rivals: bool) -> Management:
         instance = _instance(
             random, turns, trades, list(_cards(random, turns, trades, event, event_turn, rivals))
         )
-        if _has_clear_leader(instance):
+        if not rivals or _has_clear_leader(instance):
             break
     return instance
 
