@@ -168,6 +168,7 @@ class ShortLink(Record):
 
     code: Mapped[str] = mapped_column(primary_key=True)
     source: Mapped[dict[str, Any]]  # the fields of a Source
+    device: Mapped[str | None] = mapped_column(index=True)
 
 
 class Receipt(Record):
@@ -178,6 +179,8 @@ class Receipt(Record):
     sender: Mapped[str] = mapped_column(primary_key=True)
     number: Mapped[int]
     refusal: Mapped[str | None]
+    device: Mapped[str | None] = mapped_column(index=True)
+    updated: Mapped[float] = mapped_column(default=time.time, onupdate=time.time, server_default="0")
 
 
 class Setting(Record):

@@ -1,0 +1,17 @@
+"""Who made each short link and receipt, and when, so that what one device stores can be limited."""
+
+import time
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    for table in ("short_links", "receipts"):
+        op.add_column(table, sa.Column("device", sa.Text()))
+        op.create_index(f"ix_{table}_device", table, ["device"])
+    op.add_column("receipts", sa.Column("updated", sa.Double(), nullable=False, server_default="0"))
+    op.execute(sa.text("UPDATE receipts SET updated = :now").bindparams(now=time.time()))
