@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import streamlit as st
+from uvicorn.protocols.http import h11_impl
 
 from core.classroom.timekeeper import keeping_time
 from core.i18n import _
@@ -20,6 +21,7 @@ from pages.web.first_page import with_previews
 
 ICON = Path(__file__).parent / "pages" / "web" / "icon.svg"
 M_MMAP_THRESHOLD = -3  # from malloc.h
+MAX_REQUEST_HEAD_BYTES = 2**16
 
 
 def main() -> None:
@@ -37,6 +39,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     gc.set_threshold(5000)
     if platform.libc_ver()[0] == "glibc":  # or each thread's heap would keep the solvers' freed tables
         ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**20)
+    # Streamlit has no option for this, and the usual 16 KB is too little for a long link.
+    h11_impl.DEFAULT_MAX_INCOMPLETE_EVENT_SIZE = MAX_REQUEST_HEAD_BYTES
     with warming(), keeping_time():
         yield
     QUEUE.stop_all()

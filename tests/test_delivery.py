@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from sqlalchemy import event, select
 from sqlalchemy.orm import Session
 
-from core.classroom import overview, rooms, rounds, tables
+from core.classroom import overview, rooms, rounds, server_key, tables
 from core.commands import rooms as on_rooms
 from core.commands import rounds as on_rounds
 from core.commands import solo, solving
@@ -70,7 +70,8 @@ def story():
         overview.forget(code)
         return overview.overview_of(code)
 
-    yield host, [on_rooms.MakeRoom(room=code, secret=secret)]
+    yield host, [on_rooms.UseServerKey(key=server_key.issue()), on_rooms.MakeRoom(room=code, secret=secret)]
+    yield host, [on_rooms.ChooseAddress(room=code, address="192.168.1.20")]
     yield helper, [on_rooms.BecomeHost(room=code, secret=secret)]
     assert room().hosts == {host.device, helper.device}
     yield host, [on_rooms.ReplaceHostLink(room=code, secret=rooms.new_secret())]

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from core.classroom.overview import Overview, overview_of
 from core.contract.errors import InvalidInput
 from core.hosting.limits import WRONG_CODES, Caller
+from core.hosting.network import local_addresses
 from core.i18n import _
 from core.store.database import reading
 from core.store.records import Host, Room, Seat
@@ -35,6 +36,14 @@ def rooms_of(device: str) -> tuple[list[str], list[str]]:
     attended = select(Seat.room_code).filter_by(device=device).order_by(Seat.joined.desc())
     with reading() as session:
         return list(session.scalars(hosted)), list(session.scalars(attended))
+
+
+def address_for(device: str) -> str | None:
+    """The server's address on the local network: the one that this device chose, or else the likeliest."""
+    addresses = list(local_addresses())
+    chosen = select(Host.address).filter_by(device=device).where(Host.address.in_(addresses))
+    with reading() as session:
+        return session.scalar(chosen) or next(iter(addresses), None)
 
 
 def refuse_guess(caller: Caller, message: str) -> NoReturn:

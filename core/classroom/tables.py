@@ -12,7 +12,7 @@ from math import ceil
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from core.classroom import rounds
@@ -62,6 +62,13 @@ def recent_alone(device: str, limit: int, **matching: str) -> list[SavedTable]:
     query = select(SavedTable).filter_by(device=device, deleted=None, **matching)
     with reading() as session:
         return list(session.scalars(query.order_by(SavedTable.updated.desc()).limit(limit)))
+
+
+def purge_untouched() -> None:
+    """A table against bots is stored as it starts, since its deal is secret. Unplayed, it lasts a day."""
+    untouched = SavedTable.device.is_not(None), SavedTable.turns_text == "[]"
+    with writing() as session:
+        session.execute(delete(SavedTable).where(*untouched, SavedTable.updated < time.time() - 86_400))
 
 
 def tables_of(round_: Round) -> list[SavedTable]:

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from core.classroom import debrief, tables
 from core.play import attempts
 from core.store.database import StorageFault
+from core.store.quota import purge_receipts
 
 TICK_SECONDS = 0.5
 SECONDS_AFTER_A_FAULT = 5
@@ -40,6 +41,8 @@ def _run(stopping: threading.Event) -> None:
             tick()
             if time.time() > next_purge:
                 attempts.purge_deleted()
+                tables.purge_untouched()
+                purge_receipts()
                 next_purge = time.time() + PURGE_SECONDS
         except Exception as fault:
             if not isinstance(fault, StorageFault):  # which the store has logged

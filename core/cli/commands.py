@@ -2,6 +2,8 @@
 
 import json
 import logging
+import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +19,7 @@ from core.contract.errors import IllegalStep, ParlourError
 from core.contract.game import Plan
 from core.contract.schema import Instance
 from core.games import game_named, game_of
+from core.hosting.public import KEY_VARIABLE, URL_VARIABLE
 from core.puzzles.files import MAX_FILE_BYTES, read_instance, read_instances, read_plan, to_text
 from core.solving.review import review
 from core.solving.solve import Budget, Result, solve, solve_all
@@ -41,6 +44,12 @@ def _positive(seconds: float) -> float:
     return seconds
 
 
+def _web_address(url: str | None) -> str | None:
+    if url is not None and not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?(/[^\s?#]*)?", url):
+        raise typer.BadParameter("must be an address such as https://parlour.example.org")
+    return url
+
+
 InstanceFile = Annotated[Path, typer.Argument(metavar="FILE", help="An instance; - is standard input.")]
 PlanFile = Annotated[Path, typer.Argument(metavar="PLAN", help="A JSON list of steps.")]
 Port = Annotated[int, typer.Option(min=1, max=65535)]
@@ -62,12 +71,46 @@ def play(context: typer.Context, port: Port = 8501) -> None:
 
 
 @app.command()
-def host(port: Port = 8501) -> None:
-    """Serve a class on the local network."""
-    from core.cli.serve import serve_network
+def host(
+    port: Port = 8501,
+    public: Annotated[
+        bool, typer.Option("--public", help="Serve the internet, through cloudflared or tailscale.")
+    ] = False,
+    public_url: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            envvar=URL_VARIABLE,
+            callback=_web_address,
+            help="Serve behind your own tunnel or proxy, which has this address.",
+        ),
+    ] = None,
+) -> None:
+    """Serve a class: on the local network, or anywhere."""
+    from core.cli import serve
 
+    if public and public_url:
+        raise typer.BadParameter("choose --public or --public-url, and not both")
     with _blaming():
-        serve_network(port)
+        if public:
+            serve.serve_through_tunnel(port)
+        elif public_url:
+            serve.serve_behind_proxy(port, public_url)
+        else:
+            serve.serve_network(port)
+
+
+@app.command()
+def key(
+    new: Annotated[bool, typer.Option("--new", help="Replace it. Rooms and their hosts stay.")] = False,
+) -> None:
+    """Print the key that lets someone make rooms on a public server."""
+    from core.classroom import server_key
+
+    if new and os.environ.get(KEY_VARIABLE):
+        raise typer.BadParameter(f"the key comes from {KEY_VARIABLE}, so change it there")
+    with _blaming():
+        print(server_key.issue(replace=new))
 
 
 @app.command()

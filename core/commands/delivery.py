@@ -14,12 +14,13 @@ from pydantic import Field, TypeAdapter
 
 from core.commands import rooms, rounds, solo, solving, tables
 from core.commands.command import Command, Id, Transaction
-from core.contract.errors import ParlourError
+from core.contract.errors import ParlourError, TooMany
 from core.contract.schema import Model, Whole, validate
 from core.hosting.limits import Caller
 from core.i18n import _
 from core.puzzles.puzzle import digest
 from core.store.database import StorageFault, writing
+from core.store.quota import new_receipt, within_quota
 from core.store.records import Receipt
 
 COMMANDS: tuple[type[Command], ...] = (
@@ -52,7 +53,10 @@ def deliver(caller: Caller, envelope: Envelope) -> str | None:
     except Exception:  # it would fail again, and hold up all of the sender's later commands
         logging.getLogger("parlour").exception("A command failed")
         refusal = apology()
-    return _once(caller, envelope, lambda transaction: None, refusal)
+    try:
+        return _once(caller, envelope, lambda transaction: None, refusal)
+    except TooMany:  # not even a receipt may be stored
+        return refusal
 
 
 def apology() -> str:
@@ -64,13 +68,14 @@ def _once(
 ) -> str | None:
     sender = digest(caller.device + envelope.sender)[:32]
     with writing() as session:
-        receipt = session.get(Receipt, sender, with_for_update=True) or Receipt(sender=sender, number=0)
+        receipt = session.get(Receipt, sender, with_for_update=True) or new_receipt(session, caller, sender)
         if envelope.number <= receipt.number:
             return receipt.refusal if envelope.number == receipt.number else None
         receipt.number, receipt.refusal = envelope.number, refusal
         session.add(receipt)
         transaction = Transaction(session, caller, sender)
-        apply(transaction)
+        with within_quota(session, caller):
+            apply(transaction)
     for effect in transaction.after_commit:
         effect()
     return refusal

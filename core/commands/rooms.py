@@ -5,9 +5,9 @@ from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import Field
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 
-from core.classroom import overview, rooms, tables
+from core.classroom import overview, rooms, server_key, tables
 from core.classroom.nicknames import free_nickname
 from core.commands.command import Command, Id, Transaction
 from core.contract.errors import InvalidInput
@@ -15,10 +15,22 @@ from core.hosting.limits import NEW_ROOMS, WRONG_CODES
 from core.i18n import _
 from core.puzzles.puzzle import digest
 from core.store.database import erase_deleted_rows
-from core.store.records import Host, Room, Seat
+from core.store.records import Host, KeyHolder, Room, Seat
 
 Code = Annotated[str, Field(pattern=f"^[{rooms.LETTERS}]{{{rooms.CODE_LENGTH}}}$")]
 Secret = Annotated[str, Field(min_length=32, max_length=64)]
+
+
+class UseServerKey(Command):
+    kind: Literal["use-server-key"] = "use-server-key"
+    key: str = ""
+
+    def apply(self, transaction: Transaction) -> None:
+        WRONG_CODES.spend(transaction.caller, 0)
+        key, given = server_key.current(transaction.session), digest(self.key.strip())
+        if key is None or not secrets.compare_digest(digest(key), given):
+            rooms.refuse_guess(transaction.caller, _("That server key is wrong, or has been replaced."))
+        transaction.session.merge(KeyHolder(device=transaction.device, key_digest=given))
 
 
 class MakeRoom(Command):
@@ -30,6 +42,8 @@ class MakeRoom(Command):
         session = transaction.session
         if session.get(Host, (self.room, transaction.device)):
             return
+        if not server_key.may_make_rooms(session, transaction.device):
+            raise InvalidInput(_("Making a room on this server needs its key."))
         NEW_ROOMS.spend(transaction.caller)
         if session.get(Room, self.room):
             raise InvalidInput(_("Another room has just taken that code. Try again."))
@@ -114,6 +128,18 @@ class SetLocked(HostCommand):
         self.locked(transaction).locked = self.to
 
 
+class ChooseAddress(HostCommand):
+    """For all of this device's links, for as long as the server has that address."""
+
+    kind: Literal["choose-address"] = "choose-address"
+    address: Annotated[str, Field(pattern=r"^[0-9.]{7,15}$")]
+
+    def apply(self, transaction: Transaction) -> None:
+        self.locked(transaction)
+        own = update(Host).filter_by(device=transaction.device)
+        transaction.session.execute(own.values(address=self.address))
+
+
 class ReplaceHostLink(HostCommand):
     """The old link stops working, and so do the other devices that opened it."""
 
@@ -176,11 +202,13 @@ class IssuePass(SeatCommand):
 
 
 COMMANDS = (
+    UseServerKey,
     MakeRoom,
     BecomeHost,
     Join,
     UsePass,
     SetLocked,
+    ChooseAddress,
     ReplaceHostLink,
     DeleteRoom,
     Rename,

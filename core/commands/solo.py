@@ -24,11 +24,14 @@ class StartAttempt(Source, Command):
     def prepare(self) -> None:
         _dealt = self.puzzle
 
+    def unsaved(self, device: str) -> Attempt:
+        attempt = attempts.unsaved(device, self.attempt, self)
+        attempt.practice = self.practice.model_dump() if self.practice else None
+        return attempt
+
     def apply(self, transaction: Transaction) -> None:
         if transaction.session.get(Attempt, self.attempt) is None:
-            attempt = attempts.unsaved(transaction.device, self.attempt, self)
-            attempt.practice = self.practice.model_dump() if self.practice else None
-            transaction.session.add(attempt)
+            transaction.session.add(self.unsaved(transaction.device))
 
 
 class AttemptCommand(Command):
@@ -99,9 +102,8 @@ class MakeShortLink(AttemptCommand):
         fields = short_links.shared(attempt, self.with_plan, self.sender.strip())
         source = fields | {"game": attempt.game}
         validate(Source, source)
-        transaction.session.merge(
-            ShortLink(code=short_links.code_for(transaction.device, fields), source=source)
-        )
+        code = short_links.code_for(transaction.device, fields)
+        transaction.session.merge(ShortLink(code=code, source=source, device=transaction.device))
 
 
 class SetDeleted(Command):

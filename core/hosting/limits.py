@@ -57,3 +57,7 @@ class Limit:
 SOLVES = Limit(device=Allowance(60, 120), address=Allowance(3000, 6000))
 WRONG_CODES = Limit(device=Allowance(10, 4), address=Allowance(600, 120))
 NEW_ROOMS = Limit(device=Allowance(6, 1), address=Allowance(60, 5))
+
+# On a public server, for each address, since a stranger can claim to be any number of devices.
+STORED_BYTES = Allowance(200_000_000, 20_000_000 / (24 * 60))
+NEW_SENDERS = Allowance(10_000, 10)

@@ -67,6 +67,11 @@ def resume(device: str, source: Source) -> tuple[Attempt, bool]:
     return unsaved(device, new_id, source), False
 
 
+def exists(attempt_id: str) -> bool:
+    with reading() as session:
+        return session.scalar(select(Attempt.id).filter_by(id=attempt_id)) is not None
+
+
 def get(device: str, attempt_id: str) -> Attempt:
     with reading() as session:
         return _own(device, session.get(Attempt, attempt_id))

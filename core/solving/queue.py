@@ -6,7 +6,6 @@ Jobs with the same key are one job.
 """
 
 import contextvars
-import os
 import threading
 import time
 from collections import OrderedDict
@@ -16,6 +15,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from core.contract.errors import TooMany
+from core.hosting.cores import usable_cores
 from core.i18n import _
 
 T = TypeVar("T")
@@ -155,4 +155,4 @@ class Queue:
         self._changed.notify_all()
 
 
-QUEUE = Queue(cores=max(1, (os.cpu_count() or 1) - 1))
+QUEUE = Queue(cores=max(1, usable_cores() - 1))

@@ -105,6 +105,16 @@ class Host(Record):
 
     room_code: Mapped[str] = mapped_column(ForeignKey("rooms.code", ondelete="CASCADE"), primary_key=True)
     device: Mapped[str] = mapped_column(primary_key=True)
+    address: Mapped[str | None]  # which of the server's addresses its links use
+
+
+class KeyHolder(Record):
+    """A device that has given the server key. It can make rooms until the key changes."""
+
+    __tablename__ = "key_holders"
+
+    device: Mapped[str] = mapped_column(primary_key=True)
+    key_digest: Mapped[str]
 
 
 class Seat(Record):

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from core.commands.solo import StartAttempt
 from core.contract.schema import validate
 from core.play import attempts, short_links
-from core.puzzles.source import Source
+from core.puzzles.puzzle import digest
+from core.puzzles.source import NEW_SEEDS, Source
 from core.store.records import Attempt
 from pages.web.visit import Visit
 
@@ -18,7 +19,7 @@ NAMING = {
     "from": "link_sender",
     **{part: part for part in ("preset", "seed", "day", "level")},
 }
-OTHER_NAMING = ("s", "daily", "face_down", "free")
+OTHER_NAMING = ("s", "daily", "face_down", "free", "new", "deal", "cause", "percent")
 
 
 class Opened(NamedTuple):
@@ -39,6 +40,7 @@ def open_game(visit: Visit, game: str) -> Opened:
     """An attempt by its id, or the latest at the puzzle that the address names.
 
     With neither, it is the latest at that game, and with `free`, the latest that is no level.
+    With `new`, it is an attempt of its own, which is the same for as long as that word is.
     """
     query = visit.query
     source = None if "attempt" in query else source_in(query, game, visit.today)
@@ -48,6 +50,11 @@ def open_game(visit: Visit, game: str) -> Opened:
     ]
     if "attempt" in query:
         attempt = attempts.get(visit.device, query["attempt"])
+    elif source and "new" in query:
+        start = _new_attempt(visit, source)
+        if not attempts.exists(start.attempt):
+            return Opened(start.unsaved(visit.device), start)
+        attempt = attempts.get(visit.device, start.attempt)
     elif source is None and (recent := attempts.recent(visit.device, 1, *wanted)):
         attempt = recent[0]
     else:
@@ -58,3 +65,16 @@ def open_game(visit: Visit, game: str) -> Opened:
     others = {part: value for part, value in query.items() if part not in (*NAMING, *OTHER_NAMING)}
     visit.query = {"attempt": attempt.id} | others
     return Opened(attempt, None)
+
+
+def _new_attempt(visit: Visit, source: Source) -> StartAttempt:
+    """A new deal's seed follows from the attempt's id, so that a reload shows the same deal."""
+    query = visit.query
+    attempt_id = digest(f"{visit.device} {query['new']}")[:16]
+    fields = source.model_dump() | {"attempt": attempt_id, "face_down": "face_down" in query}
+    if source.seed is None and ("deal" in query or "face_down" in query):
+        fields["seed"] = int(attempt_id, 16) % NEW_SEEDS
+    if "cause" in query:
+        percent = query.get("percent", "")[:12]
+        fields["practice"] = {"cause": query["cause"], "percent": int(percent) if percent.isdecimal() else 0}
+    return validate(StartAttempt, fields)

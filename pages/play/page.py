@@ -16,7 +16,7 @@ from core.play.practice import Practice
 from core.puzzles.puzzle import MAX_SEED
 from core.store.records import Attempt
 from pages.boards import BOARDS
-from pages.editor.page import editor
+from pages.editor.page import EDIT, editor
 from pages.play.daily import daily_results
 from pages.play.opening import open_game, source_in
 from pages.play.sharing import share
@@ -59,6 +59,7 @@ def _view(game: str, visit: Visit) -> Markup | Download:
         "par": None if shown else shown_par(attempt),
         "start": start,
         "shown": shown,
+        "is_edited": shown == "editor" and any(key.startswith(EDIT) for key in visit.raw_state),
     }
     return render("play/page.html", visit=visit, body=body, **values)
 

@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 from markupsafe import Markup
 
-from core.commands.solo import StartAttempt
 from core.contract.game import Plan
 from core.contract.schema import Instance
 from core.games import game_of
@@ -24,7 +23,7 @@ from pages.boards import BOARDS
 from pages.review.losses import losses
 from pages.review.retry import retry
 from pages.web.templates import render
-from pages.web.visit import TabState, Visit
+from pages.web.visit import TabState, Visit, address
 
 
 class Friend(NamedTuple):
@@ -106,13 +105,14 @@ def comparison(
     )
 
 
-def _another(instance: Instance, lesson: Lesson, scale: Scale) -> StartAttempt:
+def _another(instance: Instance, lesson: Lesson, scale: Scale) -> str:
     cause = lesson.diagnosis.leading
-    return StartAttempt(
-        attempt=new_id(),
-        game=instance.game,
-        face_down=hides_cards(instance),
-        practice=Practice(cause=cause.name, percent=scale.percent_lost(cause.amount)) if cause else None,
+    return address(
+        instance.game,
+        new=new_id(),
+        face_down=1 if hides_cards(instance) else None,
+        cause=cause and cause.name,
+        percent=cause and scale.percent_lost(cause.amount),
         **lesson.next_puzzle._asdict(),
     )
 

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from core.classroom import export, rooms
 from core.classroom.overview import Overview
 from core.games import NAMES, game_named
+from core.hosting.network import is_this_computer, local_addresses, other_device_seen
 from core.i18n import _
 from core.puzzles.puzzle import MAX_SEED, digest
 from core.sheets.writing import to_csv, to_xlsx
@@ -49,6 +50,7 @@ def view(visit: Visit, overview: Overview) -> Markup | Download:
         overview=overview,
         state=state,
         invite=live.invite(visit, code),
+        network=_network(visit, code),
         banner=overview.round and live.banner(visit, overview.round),
         host_link=visit.public_link("class", room=code, host=state.host_link) if knows_link else None,
         next_round=None if overview.round and overview.round.is_open else _next_round(visit, overview, state),
@@ -56,6 +58,14 @@ def view(visit: Visit, overview: Overview) -> Markup | Download:
         rooms=rooms,
         digest=digest,
     )
+
+
+def _network(visit: Visit, code: str) -> Markup | None:
+    """Only for someone at the computer that serves the local network."""
+    if not (is_this_computer(visit.caller.address) and (chosen := visit.network_address)):
+        return None
+    values = {"chosen": chosen, "addresses": local_addresses(), "is_reached": other_device_seen.is_set()}
+    return render("room/network.html", code=code, **values)
 
 
 def _next_round(visit: Visit, overview: Overview, state: ConsoleState) -> Markup:

@@ -20,6 +20,7 @@ from core.commands.delivery import Envelope, apology, deliver
 from core.contract.errors import InvalidInput, ParlourError
 from core.contract.schema import Model, validate
 from core.hosting.limits import Caller
+from core.hosting.network import arriving_from
 from core.i18n import LANGUAGES, _, language, speak
 from core.puzzles.files import parse_json
 from core.puzzles.puzzle import digest
@@ -53,7 +54,7 @@ def route(pages: Mapping[str, Page]) -> Route:
             if int(request.headers.get("content-length", MAX_REQUEST_BYTES)) >= MAX_REQUEST_BYTES:
                 raise InvalidInput(_("That is too large to send."))
             message = validate(Message, parse_json((await request.body()).decode(errors="replace")))
-            return await _answer(pages, message, request.client.host if request.client else "")
+            return await _answer(pages, message, arriving_from(request.client.host if request.client else ""))
         except StorageFault as fault:  # the tab keeps its commands, and sends them again
             return PlainTextResponse(str(fault), 503)
         except (InvalidInput, ClientDisconnect) as fault:

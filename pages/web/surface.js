@@ -39,8 +39,9 @@ class Surface {
     this.say("");
     if (action.download) return this.exchange.download(action.download);
     if (action.state && !action.go) this.tab.remember(action.state);
-    const first = control.closest("[data-first]")?.dataset.first;
-    if (action.command) this.exchange.send(first ? [JSON.parse(first), action] : [action]);
+    const first = JSON.parse(control.closest("[data-first]")?.dataset.first ?? "null");
+    const needsFirst = first && first.command.attempt === action.command?.attempt;
+    if (action.command) this.exchange.send(needsFirst ? [first, action] : [action]);
     else if (action.go) this.tab.go(action);
     this.exchange.run();
   }

@@ -30,7 +30,7 @@ def action(request: BaseModel | None = None, *, on: str = "action", **parts: Any
     `download`, an address whose view gives a file.
 
     `on` can be "frame", for what the moves inside an element become; "first", for a command that must precede
-    those inside it; or "arrival", for an action that needs no tap.
+    those inside it on the same attempt; or "arrival", for an action that needs no tap.
     """
     if request:
         fields = request.model_dump(mode="json", exclude_defaults=True) | request.model_dump(include={"kind"})

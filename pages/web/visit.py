@@ -9,8 +9,9 @@ from urllib.parse import urlencode, urlsplit
 from markupsafe import Markup
 from pydantic import BaseModel, ValidationError
 
+from core.classroom.rooms import address_for
 from core.hosting.limits import Caller
-from core.hosting.network import local_addresses
+from core.hosting.public import public_url
 from core.i18n import language
 from core.puzzles.puzzle import digest
 from core.solving.queue import Job
@@ -101,14 +102,23 @@ class Visit:
     @property
     def is_private(self) -> bool:
         """Whether no other device can reach this server, neither directly nor through a proxy."""
-        return shell.listening_address() in LOOPBACK and urlsplit(self.site).hostname in LOOPBACK
+        return self._is_at_loopback and shell.listening_address() in LOOPBACK
+
+    @property
+    def network_address(self) -> str | None:
+        """What links use in place of `localhost`, when this computer serves the local network."""
+        return address_for(self.device) if self._is_at_loopback and not self.is_private else None
 
     def public_link(self, page: str, **query: object) -> str:
         """A page's address as other devices should use it."""
-        site = urlsplit(self.site)
-        if site.hostname in LOOPBACK and not self.is_private:
-            site = site._replace(netloc=f"{next(iter(local_addresses()), site.hostname)}:{site.port or 80}")
+        site = urlsplit(public_url() or self.site)
+        if host := self.network_address:
+            site = site._replace(netloc=f"{host}:{site.port or 80}")
         return site.geturl() + address(page, **query)
+
+    @property
+    def _is_at_loopback(self) -> bool:
+        return not public_url() and urlsplit(self.site).hostname in LOOPBACK
 
 
 View = Callable[[Visit], Markup | Download]

@@ -1,4 +1,4 @@
-"""Who made each short link and receipt, and when, so that what one device stores can be limited."""
+"""Who made each short link and receipt, who has given the server key, and a host's choice of address."""
 
 import time
 
@@ -10,6 +10,12 @@ down_revision = "0004"
 
 
 def upgrade() -> None:
+    op.create_table(
+        "key_holders",
+        sa.Column("device", sa.Text(), primary_key=True),
+        sa.Column("key_digest", sa.Text(), nullable=False),
+    )
+    op.add_column("hosts", sa.Column("address", sa.Text()))
     for table in ("short_links", "receipts"):
         op.add_column(table, sa.Column("device", sa.Text()))
         op.create_index(f"ix_{table}_device", table, ["device"])
