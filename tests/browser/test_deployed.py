@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import shutil
 import sqlite3
@@ -20,11 +21,12 @@ DOCKERFILE = (ROOT / "deploy" / "Dockerfile").read_text()
 
 
 def copy_as_the_image_does(folder):
-    """With the kernels that are compiled so far, to save minutes."""
+    """`core` is only linked, to share its compiled kernels and save minutes."""
     folder.mkdir(parents=True)
     for names in re.findall(r"^COPY (?:--\S+ )?(.+) \S+$", DOCKERFILE, re.MULTILINE):
         for name in names.split():
-            (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
+            copy = shutil.copytree if (ROOT / name).is_dir() else shutil.copy
+            (os.symlink if name == "core" else copy)(ROOT / name, folder / name)
     return folder
 
 

@@ -75,7 +75,8 @@ def test_a_phone_joins_by_the_printed_address(database):
 
 
 def test_gateways_are_read_from_the_tables_of_macos_and_windows():
-    mac = "default            link#22            UCSg     utun4\ndefault            192.168.1.1        UGScIg   en0"
+    mac = "default            link#22            UCSg     utun4\n"
+    mac += "default            192.168.1.1        UGScIg   en0"
     windows = "          0.0.0.0          0.0.0.0      172.20.10.1      172.20.10.2     35\r\n"
     windows += "     192.168.56.0    255.255.255.0         On-link      192.168.56.1    281\r\n"
     assert [list(map(str, gateways_in(table))) for table in (mac, windows)] == [
