@@ -12,6 +12,7 @@ import streamlit as st
 from uvicorn.protocols.http import h11_impl
 
 from core.classroom.timekeeper import keeping_time
+from core.hosting.machine import keep_accepting_connections, raise_open_file_limit
 from core.i18n import _
 from core.solving.queue import QUEUE
 from core.solving.warm import warming
@@ -34,6 +35,8 @@ def main() -> None:
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
+    raise_open_file_limit()
+    keep_accepting_connections()
     # Many short requests share this process: let each finish its turn, and keep each collection short.
     sys.setswitchinterval(0.015)
     gc.set_threshold(5000)

@@ -24,6 +24,7 @@ from benchmarks.phone import Phone
 from core.classroom import rooms, rounds
 from core.commands.rooms import Join
 from core.games import game_named
+from core.hosting.machine import raise_open_file_limit
 from core.puzzles import links
 from core.solving import warm
 from tests.classroom.room import Classroom
@@ -122,6 +123,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         database = os.environ["PARLOUR_DATABASE_URL"] = f"sqlite:///{folder}/parlour.db"
         with Server(database) as server:
+            raise_open_file_limit()  # for the players; the server must raise its own
             server.wait_until_warm()
             figures = asyncio.run(run_class(server, arguments.players, arguments.seconds))
     print(

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import event
+from sqlalchemy import event, make_url, text
 
 from core.commands.delivery import Envelope, deliver
 from core.commands.solo import SoloMove
@@ -16,6 +16,7 @@ from core.store.database import StorageFault, engine
 from core.store.records import Record
 from tests.players import Solo
 from tests.server import free_port
+from tests.wire import Tab, text_of
 
 WAIT = Play(wish={"do": "wait"})
 CARD = {"turn": 1, "kind": "closed"}
@@ -57,13 +58,28 @@ def test_a_full_disk_says_so_and_loses_nothing(database):
         (f"postgresql://parlour:hunter2@127.0.0.1:{free_port()}/parlour", "cannot be reached"),
         ("sqlite:////no/such/folder/parlour.db", "cannot be reached"),
         ("my database", "not a database address"),
+        ("postgresql://parlour@127.0.0.1:port/parlour", "port .* is not a number"),
+        (f"postgresql://parlour@127.0.0.1:{free_port()}/parlour?schema=public", "has an option"),
     ],
-    ids=["no server", "no folder", "no URL"],
+    ids=["no server", "no folder", "no URL", "bad port", "unknown option"],
 )
 def test_an_unreachable_database_gives_a_plain_message(url, message, monkeypatch):
     monkeypatch.setenv("PARLOUR_DATABASE_URL", url)
     with pytest.raises(StorageFault, match=message):
         attempts.recent("device", 1)
+
+
+def test_postgresql_is_fit_for_a_transaction_pooler(postgres, monkeypatch):
+    pooled = make_url(postgres).update_query_dict({"pgbouncer": "true"})
+    monkeypatch.setenv("PARLOUR_DATABASE_URL", pooled.render_as_string(hide_password=False))
+    with engine().connect() as connection:
+        count = text("SELECT count(*) FROM pg_prepared_statements")
+        assert [connection.scalar(count) for _repeat in range(20)] == [0] * 20
+
+
+def test_a_nul_in_an_id_is_not_blamed_on_the_database(any_database):
+    for address in ("geodes?attempt=a%00", "table?table=a%00", "class?room=a%00", "geodes?attempt=a\0"):
+        assert "database" not in text_of(Tab().open(address))
 
 
 def test_a_database_from_a_later_release_is_left_alone(database):

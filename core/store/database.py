@@ -65,17 +65,25 @@ def engine() -> Engine:
 
 @cache
 def _open(address: str) -> Engine:
-    url = make_url(address) if address else _default_url()
+    url = _parsed(address) if address else _default_url()
     if url.get_backend_name() == "sqlite":
         opened = create_engine(url, connect_args={"timeout": WAIT_SECONDS}, pool_size=8, max_overflow=-1)
         event.listen(opened, "connect", _prepare_sqlite)
     else:
-        patience = {"connect_timeout": WAIT_SECONDS}
-        opened = create_engine(
-            url.set(drivername="postgresql+psycopg"), connect_args=patience, pool_pre_ping=True
-        )
+        # Behind a pooler, each transaction may get another connection, so no statement is prepared.
+        # Some providers add "pgbouncer=true" to ask for that, and psycopg refuses the option.
+        url = url.set(drivername="postgresql+psycopg").difference_update_query(["pgbouncer"])
+        options = {"connect_timeout": WAIT_SECONDS, "prepare_threshold": None}
+        opened = create_engine(url, connect_args=options, pool_pre_ping=True)
     _migrate(opened)
     return opened
+
+
+def _parsed(address: str) -> URL:
+    try:
+        return make_url(address)
+    except ValueError:
+        raise StorageFault(_("The port in PARLOUR_DATABASE_URL is not a number.")) from None
 
 
 def _default_url() -> URL:
@@ -143,6 +151,8 @@ def _faults_explained() -> Iterator[None]:
 
 
 def _plain(cause: str) -> str:
+    if "invalid connection option" in cause:
+        return _("PARLOUR_DATABASE_URL has an option that PostgreSQL does not know.")
     if "full" in cause or "No space" in cause:
         return _("The server's disk is full, so nothing new can be saved. What was saved is safe.")
     if "locked" in cause:
