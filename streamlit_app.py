@@ -17,7 +17,7 @@ from core.i18n import _
 from core.solving.queue import QUEUE
 from core.solving.warm import warming
 from pages.menu import PAGES
-from pages.web import assets, route, shell
+from pages.web import assets, route, shell, token_cookie
 from pages.web.first_page import with_previews
 
 ICON = Path(__file__).parent / "pages" / "web" / "icon.svg"
@@ -52,6 +52,6 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 app = st.App(
     main,
     lifespan=lifespan,
-    routes=[route.route(PAGES), assets.route()],
+    routes=[route.route(PAGES), token_cookie.route(), assets.route()],
     middleware=[shell.NO_ERROR_DIALOGS, with_previews(PAGES)],
 )

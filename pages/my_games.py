@@ -11,6 +11,7 @@ from core.i18n import _
 from core.play import attempts, progress, solver_jobs
 from core.play.face_down import has_secrets, title_of
 from core.play.moves import result_of
+from pages import private_link
 from pages.boards import BOARDS
 from pages.web import charts
 from pages.web.templates import render
@@ -41,6 +42,7 @@ def view(visit: Visit) -> Markup:
         title_of=title_of,
         standing=lambda attempt: progress.standing_of(attempt, result_of(attempt)),
         trend=_trend(visit),
+        private_link=private_link.panel(visit),
     )
 
 

@@ -2,6 +2,7 @@
 
 import base64
 import os
+import secrets
 import tempfile
 import threading
 from contextlib import suppress
@@ -16,9 +17,9 @@ from sqlalchemy import event, select
 from sqlalchemy.orm import Session
 
 from core.classroom import overview, rooms, rounds, server_key, tables
+from core.commands import identity, solo, solving
 from core.commands import rooms as on_rooms
 from core.commands import rounds as on_rounds
-from core.commands import solo, solving
 from core.commands import tables as on_tables
 from core.commands.delivery import COMMANDS, Envelope, deliver
 from core.hosting.limits import Caller
@@ -63,6 +64,15 @@ def story():
     wait = Play(wish={"do": "wait"})
     yield alone, [on_tables.StartTable(table="mine"), on_tables.SealStep(table="mine", turn=1, move=wait)]
     assert [tables.game_at(table).turn for table in tables.recent_alone(alone.device, 9)] == [2]
+
+    laptop, key = Tab(), secrets.token_hex(16)
+    yield alone, [identity.ShowPrivateLink(secret=key)]
+    first_table = on_tables.StartTable(table="first")
+    opening = identity.OpenPrivateLink(link=f"#private={key}")
+    yield laptop, [first_table, opening, on_tables.SealStep(table="first", turn=1, move=wait)]
+    assert [tables.game_at(table).turn for table in tables.recent_alone(alone.device, 9)] == [2, 2]
+    yield alone, [identity.ReplacePrivateLink()]
+    assert "Nothing here yet" in laptop.open("my-games")
 
     code, secret, typed = rooms.new_code(), rooms.new_secret(), rooms.new_code()
 

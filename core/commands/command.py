@@ -18,6 +18,7 @@ class Transaction:
     session: Session
     caller: Caller
     sender: str  # one tab, from when its page loaded
+    token_digest: str  # the browser, of which a device may have several
     after_commit: list[Callable[[], object]] = field(default_factory=list)
 
     @property

@@ -12,7 +12,8 @@ from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
 
-from core.commands import rooms, rounds, solo, solving, tables
+from core.classroom.identity import identified
+from core.commands import identity, rooms, rounds, solo, solving, tables
 from core.commands.command import Command, Id, Transaction
 from core.contract.errors import ParlourError, TooMany
 from core.contract.schema import Model, Whole, validate
@@ -29,6 +30,7 @@ COMMANDS: tuple[type[Command], ...] = (
     *tables.COMMANDS,
     *rooms.COMMANDS,
     *rounds.COMMANDS,
+    *identity.COMMANDS,
 )
 _UNION: Any = Annotated[reduce(or_, COMMANDS), Field(discriminator="kind")]
 _ANY_COMMAND: TypeAdapter[Command] = TypeAdapter(_UNION)
@@ -73,8 +75,8 @@ def _once(
             return receipt.refusal if envelope.number == receipt.number else None
         receipt.number, receipt.refusal = envelope.number, refusal
         session.add(receipt)
-        transaction = Transaction(session, caller, sender)
-        with within_quota(session, caller):
+        transaction = Transaction(session, identified(session, caller), sender, caller.device)
+        with within_quota(session, transaction.caller):
             apply(transaction)
     for effect in transaction.after_commit:
         effect()

@@ -90,7 +90,7 @@ class Join(RoomCommand):
             raise InvalidInput(_("The host has locked this room."))
         if len(seats) >= rooms.MAX_SEATS:
             raise InvalidInput(_("This room is full: it has {limit} seats.", limit=rooms.MAX_SEATS))
-        taken = _("That nickname is taken. If it is you on a new device, ask the host for a pass.")
+        taken = _("That nickname is taken. If it is you, open your private link, or ask the host for a pass.")
         nickname = free_nickname(self.nickname, seats, taken)
         transaction.session.add(Seat(room_code=self.room, device=transaction.device, nickname=nickname))
         tables.reseat(transaction.session, self.room)

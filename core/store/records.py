@@ -173,6 +173,17 @@ class SavedTable(Record):
         return self.turn_ends is not None and time.time() >= self.turn_ends
 
 
+class Browser(Record):
+    """One that has shown or opened a private link. See core.classroom.identity."""
+
+    __tablename__ = "browsers"
+
+    token_digest: Mapped[str] = mapped_column(primary_key=True)
+    device: Mapped[str] = mapped_column(index=True)
+    link_digest: Mapped[str | None] = mapped_column(index=True)
+    link_number: Mapped[int] = mapped_column(default=0)  # how many times its link has been replaced
+
+
 class ShortLink(Record):
     __tablename__ = "short_links"
 

@@ -1,15 +1,13 @@
 """What the host's, the projector's and the players' views share."""
 
 import time
-from functools import lru_cache
 from typing import NamedTuple, TypeVar
-
-import segno
 
 from core.classroom.overview import Overview
 from core.i18n import _
 from core.store.records import Round
 from pages.boards import BOARDS
+from pages.web.templates import qr_code
 from pages.web.visit import Visit
 
 T = TypeVar("T")
@@ -47,7 +45,7 @@ def banner(visit: Visit, round_: Round) -> Banner:
 
 def invite(visit: Visit, code: str) -> Invite:
     link = visit.public_link("class", room=code)
-    return Invite(code, link, _qr(link))
+    return Invite(code, link, qr_code(link))
 
 
 def player_poll_seconds(overview: Overview) -> float:
@@ -64,8 +62,3 @@ def in_rotation(items: list[T], most: int) -> list[T]:
     """A few at a time, changing every few seconds."""
     groups = [items[first : first + most] for first in range(0, len(items), most)]
     return groups[int(time.time() / ROTATION_SECONDS) % len(groups)] if groups else []
-
-
-@lru_cache(maxsize=64)
-def _qr(link: str) -> str:
-    return segno.make(link, micro=False).svg_data_uri(light="#fff", border=2, omitsize=True)

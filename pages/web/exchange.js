@@ -1,5 +1,6 @@
 // Talks to the one route, a request at a time. A command is sent again and again until it is answered.
 import { SITE, store, stored } from "./tab.js";
+import { token } from "./token.js";
 
 const MAX_COMMANDS = 100;
 const SLOW_MS = 2000;
@@ -18,7 +19,6 @@ export class Exchange {
 
   constructor(tab, surface) {
     Object.assign(this, { tab, surface });
-    if (!localStorage.getItem("parlour-token")) localStorage.setItem("parlour-token", randomHex(24));
     document.addEventListener("visibilitychange", () => document.hidden || this.run());
   }
 
@@ -99,9 +99,9 @@ export class Exchange {
     throw new Error(response.statusText, { cause: text });
   }
 
-  #post(message) {
+  async #post(message) {
     const body = JSON.stringify({
-      token: localStorage.getItem("parlour-token"),
+      token: await token(),
       languages: [localStorage.getItem("parlour-language") ?? "", ...navigator.languages.slice(0, 10)],
       zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
       site: SITE,

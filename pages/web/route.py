@@ -16,6 +16,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from core.classroom.identity import identified
 from core.commands.delivery import Envelope, apology, deliver
 from core.contract.errors import InvalidInput, ParlourError
 from core.contract.schema import Model, validate
@@ -24,9 +25,10 @@ from core.hosting.network import arriving_from
 from core.i18n import LANGUAGES, _, language, speak
 from core.puzzles.files import parse_json
 from core.puzzles.puzzle import digest
-from core.store.database import StorageFault
+from core.store.database import StorageFault, reading
 from pages.web import assets
 from pages.web.templates import render
+from pages.web.token_cookie import TOKEN_PATTERN
 from pages.web.visit import Download, Page, Unchanged, Visit
 
 MAX_REQUEST_BYTES = 16_000_000  # an upload, in base64, and a large draft in the editor
@@ -38,7 +40,7 @@ _threads = ThreadPoolExecutor(4, "route")
 
 
 class Message(Model):
-    token: Annotated[str, Field(pattern="^[0-9a-f]{48}$")]
+    token: Annotated[str, Field(pattern=TOKEN_PATTERN)]
     languages: tuple[str, ...] = ()  # the most wanted first
     zone: str = ""
     site: str
@@ -99,7 +101,10 @@ async def _answer(pages: Mapping[str, Page], message: Message, client_address: s
 def draw(pages: Mapping[str, Page], message: Message, caller: Caller) -> tuple[Visit, str | Download | None]:
     name, _mark, query = (message.address or "").partition("?")
     given = {key: value.replace("\0", "") for key, value in parse_qsl(query, keep_blank_values=True)}
-    visit = Visit(caller, message.site, name if name in pages else "", given, message.state, message.version)
+    with reading() as session:
+        caller = identified(session, caller)
+    page = name if name in pages else ""
+    visit = Visit(caller, message.site, page, given, message.state, message.version, message.token)
     if message.address is None:
         return visit, None
     try:

@@ -74,5 +74,9 @@ export class Tab {
     this.address = relative(location.href);
     this.state = stored(`state ${this.address}`, {});
     this.#hasArrived = true;
+    if (location.hash.startsWith("#private=")) {
+      this.remember({ opened_link: location.hash });
+      history.replaceState(history.state, "", SITE + this.address); // the secret leaves the address bar
+    }
   }
 }

@@ -1,9 +1,10 @@
 """HTML and SVG come from Jinja templates, which escape everything. That is how users' text stays text."""
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
+import segno
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 from pydantic import BaseModel
@@ -44,6 +45,11 @@ def icon(name: str) -> Markup:
     return Markup('<span class="icon" aria-hidden="true" translate="no">{}</span>').format(name)
 
 
+@lru_cache(maxsize=64)
+def qr_code(link: str) -> str:
+    return segno.make(link, micro=False).svg_data_uri(light="#fff", border=2, omitsize=True)
+
+
 def number(value: int | None, signed: bool = False) -> str:
     if value is None:
         return "–"
@@ -61,5 +67,7 @@ _environment = Environment(
     auto_reload=False,
 )
 _environment.globals.update({kind.__name__: kind for kind in (*COMMANDS, *_MOVES)})
-_environment.globals.update(_=_, icon=icon, action=action, address=address, new_id=new_id, zip=zip)
+_environment.globals.update(
+    _=_, icon=icon, action=action, address=address, new_id=new_id, qr_code=qr_code, zip=zip
+)
 _environment.filters["number"] = number

@@ -46,6 +46,7 @@ class Visit:
     query: dict[str, str]  # a view may tidy it, and the address bar then follows
     raw_state: dict[str, Any] = field(default_factory=dict)
     shown_version: str | None = None
+    token: str = field(default="", repr=False)
 
     # What the view asks of the tab.
     poll_seconds: float | None = None
