@@ -12,7 +12,7 @@ VIEWS = {"host": host.view, "projector": projector.view}
 
 
 def view(visit: Visit) -> Markup | Download:
-    if "key" in visit.query:
+    if "key" in visit.query and "room" not in visit.query:  # a projector has a key of its own
         return render("room/key_link.html", key=visit.query["key"])
     if "room" not in visit.query:
         return _join_or_create(visit)
