@@ -208,3 +208,14 @@ def test_my_games_finds_played_and_custom_games_behind_many_untouched_ones():
         Solo("geodes", "short", tab=played.tab, seed=seed)
     page = text_of(played.tab.open("my-games"))
     assert "Classic blueprint" in page and "Five" in page and page.count("Steps: ") == 2
+
+
+def test_another_try_is_saved_with_its_lesson_only_at_its_first_command(database):
+    tab, address = Tab(), "management?new=a&preset=gentle&face_down=1&cause=idle&percent=12"
+    [start] = actions(tab.open(address), on="first")
+    assert actions(tab.open(address), on="first") == [start] and attempts.recent(tab.device, 9) == []
+    tab.do(start["command"])
+    tab.open(address)
+    saved = attempts.get(tab.device, tab.visit.query.pop("attempt"))
+    assert (saved.practice, saved.instance.face_down) == ({"cause": "idle", "percent": 12}, True)
+    assert tab.visit.query == {}

@@ -114,7 +114,7 @@ def test_queens_are_fixed_by_a_tap_or_by_numbers(visit):
     )
     author.fill("Size", "5").settle()
     for _tap in range(2):
-        tap_at(author.page.locator(".tappable"), 0.1, 0.3)
+        tap_at(author.settle().page.locator(".tappable"), 0.1, 0.3)
     author.page.get_by_text("Choose a cell by its numbers").click()
     author.fill("Column", "4").fill("Row", "2").press("Change this cell")
     assert played(author) == {"game": "queens", "size": 5, "fixed": [[3, 1]], "blocked": [[0, 1]]}
