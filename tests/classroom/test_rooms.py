@@ -38,6 +38,7 @@ def test_only_a_room_s_own_host_can_act(database, kind):
         "code": rooms.new_code(),
         "game": "geodes",
         "seconds": 5,
+        "address": "192.168.1.20",
     }
     for tab in (room.tabs["ann"], other.host):
         with pytest.raises(Refused, match="Only the host"):
