@@ -77,7 +77,8 @@ class Person:
         )
 
     def sees(self, text, selector=".page"):
-        self.until(lambda browser: text in self.find(selector).text, f"{text} is not shown")
+        """WebKit's driver leaves clipped names out of an element's `text`, so this asks the page."""
+        self.until(lambda browser: text in self.find(selector).get_property("innerText"), f"no {text}")
         return self
 
 
