@@ -3,6 +3,7 @@
 import runpy
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -16,9 +17,15 @@ SYSTEMS = {  # as uv names each, and as Python does
 RESOLVE = [sys.executable, "-m", "uv", "pip", "compile", "--quiet", "--only-binary=:all:", "requirements.txt"]
 
 advice = runpy.run_path(str(ROOT / "run.py"))["advice"]
-for system, (build, processor) in SYSTEMS.items():
-    versions = [f"3.{minor}" for minor in range(100) if not advice((3, minor), build, processor, False)]
+
+
+def check(system: str) -> str:
+    versions = [f"3.{minor}" for minor in range(100) if not advice((3, minor), *SYSTEMS[system], False)]
     for version in versions:
         target = [f"--python-platform={system}", f"--python-version={version}", f"--python={sys.executable}"]
         subprocess.run([*RESOLVE, *target], cwd=ROOT, stdout=subprocess.DEVNULL, check=True)
-    print(f"Wheels for {system}: Python {', '.join(versions)}")
+    return f"Wheels for {system}: Python {', '.join(versions)}"
+
+
+with ThreadPoolExecutor(len(SYSTEMS)) as threads:
+    print(*threads.map(check, SYSTEMS), sep="\n")
