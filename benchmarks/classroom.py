@@ -25,6 +25,7 @@ from core.classroom import rooms, rounds
 from core.commands.rooms import Join
 from core.commands.rounds import Reveal, RoundMove
 from core.games import NAMES, game_named
+from core.hosting.machine import raise_open_file_limit
 from core.play.moves import Play
 from core.puzzles import links
 from core.solving import warm
@@ -176,6 +177,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         database = os.environ["PARLOUR_DATABASE_URL"] = f"sqlite:///{folder}/parlour.db"
         with Server(database) as server:
+            raise_open_file_limit()  # for the players; the server must raise its own
             server.wait_until_warm()
             run = run_reveal if arguments.reveal else run_class
             figures = asyncio.run(

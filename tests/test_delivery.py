@@ -2,6 +2,7 @@
 
 import base64
 import os
+import secrets
 import tempfile
 import threading
 from contextlib import suppress
@@ -15,10 +16,10 @@ from hypothesis import strategies as st
 from sqlalchemy import event, select
 from sqlalchemy.orm import Session
 
-from core.classroom import overview, rooms, rounds, tables
+from core.classroom import overview, rooms, rounds, server_key, tables
+from core.commands import identity, solo, solving
 from core.commands import rooms as on_rooms
 from core.commands import rounds as on_rounds
-from core.commands import solo, solving
 from core.commands import tables as on_tables
 from core.commands.delivery import COMMANDS, Envelope, deliver
 from core.hosting.limits import Caller
@@ -68,13 +69,26 @@ def story():
     yield alone, [on_tables.StartTable(table="mine"), on_tables.SealStep(table="mine", turn=1, move=wait)]
     assert [tables.game_at(table).turn for table in tables.recent_alone(alone.device, 9)] == [2]
 
+    short_link = solo.MakeShortLink(attempt="game", position=7, with_plan=True)
+    yield alone, [short_link, solving.ShowPar(attempt="game")]
+
+    laptop, key = Tab(), secrets.token_hex(16)
+    yield alone, [identity.ShowPrivateLink(secret=key)]
+    first_table = on_tables.StartTable(table="first")
+    opening = identity.OpenPrivateLink(link=f"#private={key}")
+    yield laptop, [first_table, opening, on_tables.SealStep(table="first", turn=1, move=wait)]
+    assert [tables.game_at(table).turn for table in tables.recent_alone(alone.device, 9)] == [2, 2]
+    yield alone, [identity.ReplacePrivateLink()]
+    assert "Nothing here yet" in laptop.open("my-games")
+
     code, secret, typed = rooms.new_code(), rooms.new_secret(), rooms.new_code()
 
     def room():
         overview.forget(code)
         return overview.overview_of(code)
 
-    yield host, [on_rooms.MakeRoom(room=code, secret=secret)]
+    yield host, [on_rooms.UseServerKey(key=server_key.issue()), on_rooms.MakeRoom(room=code, secret=secret)]
+    yield host, [on_rooms.ChooseAddress(room=code, address="192.168.1.20")]
     yield helper, [on_rooms.BecomeHost(room=code, secret=secret)]
     assert room().hosts == {host.device, helper.device}
     yield host, [on_rooms.ReplaceHostLink(room=code, secret=rooms.new_secret())]

@@ -105,6 +105,16 @@ class Host(Record):
 
     room_code: Mapped[str] = mapped_column(ForeignKey("rooms.code", ondelete="CASCADE"), primary_key=True)
     device: Mapped[str] = mapped_column(primary_key=True)
+    address: Mapped[str | None]  # which of the server's addresses its links use
+
+
+class KeyHolder(Record):
+    """A device that has given the server key. It can make rooms until the key changes."""
+
+    __tablename__ = "key_holders"
+
+    device: Mapped[str] = mapped_column(primary_key=True)
+    key_digest: Mapped[str]
 
 
 class Seat(Record):
@@ -163,11 +173,23 @@ class SavedTable(Record):
         return self.turn_ends is not None and time.time() >= self.turn_ends
 
 
+class Browser(Record):
+    """One that has shown or opened a private link. See core.classroom.identity."""
+
+    __tablename__ = "browsers"
+
+    token_digest: Mapped[str] = mapped_column(primary_key=True)
+    device: Mapped[str] = mapped_column(index=True)
+    link_digest: Mapped[str | None] = mapped_column(index=True)
+    link_number: Mapped[int] = mapped_column(default=0)  # how many times its link has been replaced
+
+
 class ShortLink(Record):
     __tablename__ = "short_links"
 
     code: Mapped[str] = mapped_column(primary_key=True)
     source: Mapped[dict[str, Any]]  # the fields of a Source
+    device: Mapped[str | None] = mapped_column(index=True)
 
 
 class Receipt(Record):
@@ -178,6 +200,8 @@ class Receipt(Record):
     sender: Mapped[str] = mapped_column(primary_key=True)
     number: Mapped[int]
     refusal: Mapped[str | None]
+    device: Mapped[str | None] = mapped_column(index=True)
+    updated: Mapped[float] = mapped_column(default=time.time, onupdate=time.time, server_default="0")
 
 
 class Setting(Record):
