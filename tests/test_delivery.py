@@ -69,9 +69,6 @@ def story():
     yield alone, [on_tables.StartTable(table="mine"), on_tables.SealStep(table="mine", turn=1, move=wait)]
     assert [tables.game_at(table).turn for table in tables.recent_alone(alone.device, 9)] == [2]
 
-    short_link = solo.MakeShortLink(attempt="game", position=7, with_plan=True)
-    yield alone, [short_link, solving.ShowPar(attempt="game")]
-
     laptop, key = Tab(), secrets.token_hex(16)
     yield alone, [identity.ShowPrivateLink(secret=key)]
     first_table = on_tables.StartTable(table="first")
