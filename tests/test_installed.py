@@ -116,10 +116,11 @@ def test_it_solves_beside_a_users_own_core_and_pages(scripts, imports):
 
 def test_the_python_example_in_the_docs_runs(scripts):
     [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/command-line.md").read_text("utf-8"), re.S)
-    best, losses = python(scripts, example).splitlines()
+    best, losses, causes = python(scripts, example).splitlines()
     score, bound, proven, _step = best.split(maxsplit=3)
     assert (score, proven) == (bound, "True")
     assert len(ast.literal_eval(losses)) == 2
+    assert sum(amount for _cause, amount, _lesson in ast.literal_eval(causes)) > 0
 
 
 def test_the_command_serves_the_app_and_compiles_the_solvers(scripts, tmp_path):

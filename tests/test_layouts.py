@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from core.games import game_named, game_of
 from core.play import advice
 from core.play.advice import Prospects
-from core.solving.review import reason, review
+from core.solving.review import review
 from core.solving.solve import Result, solve
 from tests.players import random_plan, small_deal
 from tests.reviewing import causes_of, hint_for, is_legal
@@ -35,7 +35,7 @@ def test_the_order_of_the_steps_makes_no_difference(name, seed):
         graded = review(instance, plan)
         assert [step.step for step in graded.steps] == plan
         return (
-            [(step.step, step.better, reason(instance, plan, step)) for step in graded.costliest],
+            [(step.step, step.better, step.reason) for step in graded.costliest],
             [(name, cause.amount, cause.lesson()) for name, cause in causes_of(instance, plan)[0].items()],
         )
 

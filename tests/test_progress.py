@@ -3,6 +3,7 @@
 import html
 import re
 import time
+from copy import copy
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
@@ -206,10 +207,11 @@ def test_another_deal_is_offered_for_the_leading_cause_and_says_whether_it_shran
     first.move(WAIT)
     first.do(Optimize)
     page, leading = first.page("&show=best"), review(first.saved.instance, [WAIT.wish]).diagnosis.leading
-    [another] = [one for one in actions(page) if "practice" in one.get("command", {})]
-    first.tab.do(another["command"])
-    second = Solo.__new__(Solo)
-    second.game, second.tab, second.id = "management", first.tab, another["command"]["attempt"]
+    [another] = [one["go"] for one in actions(page) if "cause=" in one.get("go", "")]
+    [start] = actions(first.tab.open(another), on="first")
+    first.tab.do(start["command"])
+    second = copy(first)
+    second.id = start["command"]["attempt"]
     assert leading.lesson() in html.unescape(page) and leading.matters_in(second.saved.instance)
     assert second.saved.origin["preset"] == "shifting" and second.saved.practice["cause"] == leading.name
     at_par(second)

@@ -66,7 +66,11 @@ class StepReview:
 
     @property
     def reason(self) -> str | None:
-        return None if self.better is None else reason(self.instance, self.plan, self)
+        """Why it surely lost something, and what it cost."""
+        if self.better is None:
+            return None
+        why = game_of(self.instance).explain(self.instance, self.before(self.plan), self.step, self.better)
+        return _("{why} Cost: {loss}.", why=why, loss=self.loss)
 
     @property
     def habit(self) -> Hashable:
@@ -166,12 +170,6 @@ def review(
     steps.sort(key=lambda step: step.index)
     find_causes = partial(diagnose, instance, plan, positions[0], seconds * SHARE_FOR_CAUSES)
     return Review(score, positions[0], steps, order, stopping_loss, find_causes)
-
-
-def reason(instance: Instance, plan: Plan, graded: StepReview) -> str:
-    """Why a step that surely lost something did, and what it cost."""
-    why = game_of(instance).explain(instance, graded.before(plan), graded.step, graded.better)
-    return _("{why} Cost: {loss}.", why=why, loss=graded.loss)
 
 
 def _words_of(step: Any) -> Hashable:

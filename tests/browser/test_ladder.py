@@ -26,13 +26,14 @@ def test_the_first_level_its_stars_and_the_next(visit):
 
 
 def test_the_phone_s_menu_closes_when_a_page_is_chosen(visit):
-    player = visit("queens", SMALL_PHONE)
+    iphone = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_0 like Mac OS X) Mobile/15E148 Safari/604.1"
+    player = visit("queens", SMALL_PHONE, user_agent=iphone)  # Streamlit knows a phone by this
     for name in ("Geodes", "Parlour"):
         player.page.get_by_role("button", name="Expand sidebar").tap()
         link = player.page.get_by_role("region", name="Sidebar").get_by_role("link", name=name, exact=True)
         link.tap()
         expect(link).not_to_be_in_viewport()
-        expect(player.page.get_by_role("heading", name=name)).to_be_visible()
+        expect(player.page.get_by_role("heading", name=name, level=1)).to_be_visible()
 
 
 def test_the_outlook_s_turns_each_have_their_own_column(visit):

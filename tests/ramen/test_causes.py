@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from core.games.ramen.fitting import smallest_change
 from core.games.ramen.game import GAME
 from core.games.ramen.instance import Ramen, Shop
-from core.solving.review import reason, review
+from core.solving.review import review
 from core.solving.solve import solve
 from pages.boards import BOARDS
 from pages.boards.ramen.evidence import change_between, in_words
@@ -150,7 +150,7 @@ def test_no_change_with_one_new_shop_touches_fewer(game):
 def test_reasons_are_true_of_the_lot_as_it_stands(game):
     instance, plan = game
     for graded in review(instance, plan).costliest:
-        text, before = reason(instance, plan, graded), graded.before(plan)
+        text, before = graded.reason, graded.before(plan)
         kept = [*before, graded.step]
         assert f"Better: {GAME.describe(instance, graded.better)}." in text
         if found := read(r"there, (.*) no longer fits anywhere", text):
