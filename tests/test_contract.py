@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from core.games import NAMES, game_named
 from core.puzzles import links
 from core.puzzles.files import read_instance, read_plan, to_text
-from core.solving.review import Grade, reason, review
+from core.solving.review import Grade, review
 from core.solving.solve import Budget, solve, starts_with
 from pages.boards import BOARDS
 from pages.boards.contract import Scene
@@ -68,7 +68,7 @@ def test_losses_and_the_stopping_loss_add_up_to_the_gap(name, seed):
         assert (step.grade == Grade.BEST) == (step.loss.exact == 0) == (step.better is None)
     for step in graded.costliest[:3]:
         assert solve(instance, [*step.before(plan), step.better]).score == step.reachable.exact
-        assert str(step.loss) in reason(instance, plan, step)
+        assert str(step.loss) in step.reason
 
 
 @few

@@ -15,7 +15,7 @@ import pytest
 from core.contract.errors import ParlourError
 from core.games import NAMES, game_of, instance_from
 from core.puzzles.files import to_text
-from core.solving.review import reason, review
+from core.solving.review import review
 from core.solving.solve import solve
 
 FOLDER = Path(__file__).parent / "playthroughs"
@@ -59,7 +59,7 @@ def review_lines(instance, plan):
         words = game_of(instance).describe(instance, step.step)
         yield f"  Step {step.index + 1}: {words} ({step.grade}, loss {step.loss})"
         if step.loss.low:
-            yield f"    {reason(instance, plan, step)}"
+            yield f"    {step.reason}"
     yield f"  Loss from stopping here: {graded.stopping_loss}"
 
 

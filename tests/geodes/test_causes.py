@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from core.games.geodes.game import GAME
 from core.games.geodes.instance import KINDS
-from core.solving.review import reason, review
+from core.solving.review import review
 from core.solving.solve import solve
 from pages.boards import BOARDS
 from tests.reviewing import causes_of, hint_for, is_legal, read
@@ -70,7 +70,7 @@ def test_lessons_are_true(game):
 def test_reasons_are_true(game):
     instance, plan = game
     for graded in review(instance, plan).costliest:
-        text, before, step = reason(instance, plan, graded), plan[: graded.index], graded.step
+        text, before, step = graded.reason, plan[: graded.index], graded.step
         assert text.startswith(f"Minute {graded.index + 1}: ") and is_legal(
             instance, [*before, graded.better]
         )

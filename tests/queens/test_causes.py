@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.games.queens.game import GAME
-from core.solving.review import reason, review
+from core.solving.review import review
 from core.solving.solve import solve
 from pages.boards import BOARDS
 from tests.reviewing import causes_of, read
@@ -70,7 +70,7 @@ def test_lessons_name_the_misplaced_queens(game):
 def test_reasons_are_true(game):
     instance, plan = game
     for graded in review(instance, plan).costliest:
-        text, column, row = reason(instance, plan, graded), graded.step["column"], graded.step["row"]
+        text, column, row = graded.reason, graded.step["column"], graded.step["row"]
         kept = [*graded.before(plan), graded.step]
         board = queens(instance, kept)
         empty = [other for other in range(instance.size) if other not in board]
