@@ -3,6 +3,7 @@
 import reprlib
 from collections.abc import Mapping
 from difflib import get_close_matches
+from functools import cache
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, TypeAdapter, ValidationError, model_validator
@@ -70,11 +71,17 @@ CAUSES = {
 
 def validate(shape: type[T] | TypeAdapter[T], data: object) -> T:
     """The data as that shape, or an InvalidInput that names the field and the cause."""
-    adapter = shape if isinstance(shape, TypeAdapter) else TypeAdapter(shape)
+    adapter = shape if isinstance(shape, TypeAdapter) else _adapter_for(shape)
     try:
         return adapter.validate_python(data)
     except ValidationError as failure:
         raise InvalidInput(_first_fault(failure)) from None
+
+
+@cache
+def _adapter_for(shape: type[T]) -> TypeAdapter[T]:
+    """Building one takes far longer than using it."""
+    return TypeAdapter(shape)
 
 
 def _first_fault(failure: ValidationError) -> str:
