@@ -1,7 +1,7 @@
 """What instances and steps are built from, and their validation errors in plain words."""
 
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from functools import cache
 from typing import Annotated, Any, TypeVar
@@ -69,6 +69,9 @@ CAUSES = {
 }
 
 
+_adapter_for: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)  # building one is slow
+
+
 def validate(shape: type[T] | TypeAdapter[T], data: object) -> T:
     """The data as that shape, or an InvalidInput that names the field and the cause."""
     adapter = shape if isinstance(shape, TypeAdapter) else _adapter_for(shape)
@@ -76,12 +79,6 @@ def validate(shape: type[T] | TypeAdapter[T], data: object) -> T:
         return adapter.validate_python(data)
     except ValidationError as failure:
         raise InvalidInput(_first_fault(failure)) from None
-
-
-@cache
-def _adapter_for(shape: type[T]) -> TypeAdapter[T]:
-    """Building one takes far longer than using it."""
-    return TypeAdapter(shape)
 
 
 def _first_fault(failure: ValidationError) -> str:
