@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,3 +18,9 @@ def usable_cores(control_group: Path = Path("/sys/fs/cgroup")) -> int:
             if quota.isdigit():  # no limit is "max" or -1
                 return min(cores, math.ceil(int(quota) / int(period)))
     return cores
+
+
+def lower_thread_priority() -> None:
+    """So that a tap never waits for a core behind a solver. Only Linux sets this for each thread."""
+    if sys.platform == "linux":
+        os.nice(5)

@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from core.contract.errors import TooMany
-from core.hosting.cores import usable_cores
+from core.hosting.cores import lower_thread_priority, usable_cores
 from core.i18n import _
 
 T = TypeVar("T")
@@ -49,7 +49,7 @@ class Queue:
     def __init__(self, cores: int) -> None:
         self._free_cores = cores
         self._thread_count = cores + SPARE_THREADS
-        self._threads = ThreadPoolExecutor(self._thread_count, "solver")
+        self._threads = ThreadPoolExecutor(self._thread_count, "solver", lower_thread_priority)
         self._changed = threading.Condition()
         self._waiting: list[Job[Any]] = []
         self._unfinished: dict[Job[Any], None] = {}  # oldest first
